@@ -1,0 +1,1 @@
+"""One module a question. Commands, pages and notebooks all call these."""

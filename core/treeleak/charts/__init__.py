@@ -1,0 +1,1 @@
+"""Charts: tables in, Altair out, in one theme."""

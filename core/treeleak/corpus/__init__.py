@@ -1,0 +1,1 @@
+"""CoNLL-U to columns and back; finding and downloading treebanks."""

@@ -1,0 +1,1 @@
+"""Designs that plan jobs, and the runner that executes any plan."""

@@ -1,0 +1,1 @@
+"""Parsers behind one small protocol: built-in, UDPipe and external commands."""

@@ -1,0 +1,1 @@
+"""Canonical forms of trees, and the leakage and covariates of a split."""

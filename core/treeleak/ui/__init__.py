@@ -1,0 +1,1 @@
+"""The pieces that pages share. The only package that imports Streamlit."""
