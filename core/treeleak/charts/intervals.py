@@ -1,0 +1,59 @@
+"""Estimates with their intervals, one a row: a forest plot."""
+
+import altair as alt
+import pandas as pd
+
+from treeleak.charts.theme import GREY, Chart
+
+
+def interval_chart(
+    table: pd.DataFrame,
+    label: str,
+    estimate: str,
+    low: str = "low",
+    high: str = "high",
+    *,
+    title: str,
+    group: str | None = None,
+    reference: float | None = 0.0,
+    domain: tuple[float, float] | None = None,
+    number_format: str = ".2f",
+) -> Chart:
+    """One point and bar for each row, in the table's order, and a dashed line at `reference`.
+
+    Rows that share a `label` and differ in `group` stand side by side, in different colours.
+    """
+    rows = pd.DataFrame({"estimate": table[estimate], "low": table[low], "high": table[high]})
+    rows["label"] = table[label].astype(str)
+    rows["group"] = table[group].astype(str) if group else ""
+    labels, groups = list(rows.label.unique()), list(rows.group.unique())
+    shares_rows = group is not None and bool(rows.label.duplicated().any())
+
+    channels = {
+        "y": alt.Y("label:N", title=None, scale={"domain": labels}, axis={"labelOverlap": False}),
+        "tooltip": [
+            alt.Tooltip("label:N", title="Estimate"),
+            alt.Tooltip("estimate:Q", title=title, format=number_format),
+            alt.Tooltip("low:Q", title="From", format=number_format),
+            alt.Tooltip("high:Q", title="To", format=number_format),
+        ],
+    }
+    if group:
+        legend = alt.Legend(title=None, columns=2)
+        channels["color"] = alt.Color("group:N", scale={"domain": groups}, legend=legend)
+    if shares_rows:
+        channels["yOffset"] = alt.YOffset("group:N", scale={"domain": groups})
+    scale = alt.Scale(domain=list(domain)) if domain else alt.Scale(zero=False, padding=12)
+    axis = alt.Axis(tickCount=5, format="~%" if "%" in number_format else "~r")
+    base = alt.Chart(rows).encode(**channels)
+    layers = [
+        base.mark_rule(strokeWidth=3).encode(
+            x=alt.X("low:Q", title=title, scale=scale, axis=axis), x2="high:Q"
+        ),
+        base.mark_point(filled=True, size=130, opacity=1).encode(x="estimate:Q"),
+    ]
+    if reference is not None:
+        line = alt.Chart(pd.DataFrame({"at": [reference]})).mark_rule(color=GREY, strokeDash=[4, 4])
+        layers.insert(0, line.encode(x=alt.X("at:Q", title=title, scale=scale, axis=axis)))
+    row_height = 12 + 18 * len(groups) if shares_rows else 44 if len(labels) < 9 else 24
+    return alt.layer(*layers, height=len(labels) * row_height)

@@ -1,0 +1,55 @@
+"""Numbers as readers see them. Rounding happens here, last."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+MISSING = "–"
+Formats = Mapping[str, str]  # a column's name to a Python format such as ".1%", "+.2f" or ",.0f"
+
+
+def format_p(p: float) -> str:
+    """A p-value for a table's cell: "0.042" or "< 0.001"."""
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_phrase(p: float) -> str:
+    """A p-value for a sentence: "p = 0.042" or "p < 0.001"."""
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def number_formats(table: pd.DataFrame, formats: Formats | None = None) -> dict[str, str]:
+    """A format for each numeric column: the one given, else one that suits its values."""
+    given = formats or {}
+    return {
+        name: given.get(name) or _fitting_format(column)
+        for name, column in table.select_dtypes("number").items()
+    }
+
+
+def as_text(table: pd.DataFrame, formats: Formats | None = None) -> pd.DataFrame:
+    """Every cell as text. A column named "p" holds p-values."""
+    numbers = number_formats(table, formats)
+
+    def cell(name: str, value: object) -> str:
+        if pd.isna(value) is True:
+            return MISSING if name in numbers else ""
+        if name == "p" and isinstance(value, float):
+            return format_p(value)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return format(value, numbers[name]) if name in numbers else str(value)
+
+    return pd.DataFrame(
+        {str(name): [cell(name, v) for v in column.tolist()] for name, column in table.items()}
+    )
+
+
+def _fitting_format(column: pd.Series) -> str:
+    sizes = abs(column.dropna().to_numpy(float))
+    largest = sizes.max(initial=0)
+    if largest >= 1000 or pd.api.types.is_integer_dtype(column):
+        return ",.0f" if (sizes[sizes < 100] % 1 == 0).all() else ",.3f"
+    if largest >= 10:
+        return ".2f"
+    return ".3g" if 0 < largest < 0.01 else ".3f"
