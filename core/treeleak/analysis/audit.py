@@ -1,0 +1,50 @@
+"""Does this test set leak?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from treeleak.corpus.columns import Corpus
+from treeleak.shapes.forms import hash_corpus
+from treeleak.shapes.kinds import FOCUS
+from treeleak.shapes.leakage import SplitMeasures, measure_forms
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    train: SplitMeasures  # the test set against the training set: leakage proper
+    dev: SplitMeasures | None  # the test set against the dev set
+    focus: tuple[int, int]
+
+    def to_dict(self) -> dict[str, Any]:
+        result = {**self.train.summary, "counts": _counts(self.train), "focus": self.focus}
+        if self.dev:
+            overlap = {kind: self.dev.summary[kind] for kind in self.dev.counts}
+            sentences = self.dev.summary["train_sentences"]
+            result["dev"] = {"dev_sentences": sentences, **overlap, "counts": _counts(self.dev)}
+        return result
+
+    def undefined(self) -> list[str]:
+        """Why each missing measure is missing."""
+        low, high = self.focus
+        reasons = {
+            "focused_dug": f"Focused DUG is undefined: no test sentence has {low} to {high} words.",
+            "verbatim": "Verbatim leakage and unseen words are undefined: the words are masked.",
+            "edge_length_distance": "The edge-length distance is undefined: a file has no edges.",
+        }
+        return [reason for name, reason in reasons.items() if self.train.summary[name] is None]
+
+
+def audit(
+    train: Corpus, test: Corpus, dev: Corpus | None = None, focus: tuple[int, int] = FOCUS
+) -> Audit:
+    """Measure all kinds of leakage, and the covariates, of one split."""
+    test_forms = hash_corpus(test)
+    return Audit(
+        measure_forms(hash_corpus(train), test_forms, focus),
+        measure_forms(hash_corpus(dev), test_forms, focus) if dev else None,
+        focus,
+    )
+
+
+def _counts(measures: SplitMeasures) -> dict[str, dict[str, int]]:
+    return {kind: {"leaked": n, "of": total} for kind, (n, total) in measures.counts.items()}

@@ -1,0 +1,71 @@
+"""treeleak audit"""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from treeleak.cli.common import percent, print_json, print_table
+from treeleak.errors import TreeleakError
+from treeleak.shapes.kinds import COVARIATES, FOCUS, KINDS
+
+if TYPE_CHECKING:
+    from treeleak.analysis.audit import Audit
+    from treeleak.shapes.leakage import SplitMeasures
+
+EXAMPLE = "treeleak audit en_ewt-ud-train.conllu en_ewt-ud-test.conllu --dev en_ewt-ud-dev.conllu"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("train", nargs="+", metavar="TRAIN", help="the training file, or its parts")
+    parser.add_argument("test", metavar="TEST", help="the gold test file")
+    parser.add_argument("--dev", metavar="FILE", help="also report the test set's overlap with dev")
+    parser.add_argument(
+        "--focus",
+        nargs=2,
+        type=int,
+        default=FOCUS,
+        metavar=("LOW", "HIGH"),
+        help=f"the sentence lengths of focused DUG (default: {FOCUS[0]} {FOCUS[1]})",
+    )
+
+
+def run(args: Namespace) -> None:
+    from treeleak.analysis.audit import audit
+    from treeleak.corpus.reading import read_conllu, read_parts
+
+    low, high = args.focus
+    if low > high:
+        raise TreeleakError(f"--focus takes the lower length first: --focus {high} {low}")
+    train, test = read_parts(args.train), read_conllu(args.test)
+    result = audit(train, test, read_conllu(args.dev) if args.dev else None, (low, high))
+    if args.json:
+        print_json(result.to_dict())
+    else:
+        _print_audit(result)
+
+
+def _print_audit(result: "Audit") -> None:
+    names = KINDS | {
+        "focused_dug": "Focused DUG ({} to {} words)".format(*result.focus),
+        "subtree": "Subtree (by word)",
+    }
+    rows = [[names[kind], *_cells(result.train, kind), *_cells(result.dev, kind)] for kind in KINDS]
+    print_table(
+        rows, ["Leakage", "In train", "Count", *(["In dev", "Count"] if result.dev else [])]
+    )
+    print()
+    labels = {"test_sentences": "Test sentences", "test_words": "Test words"} | COVARIATES
+    print_table([label, _number(result.train.summary[name])] for name, label in labels.items())
+    for reason in result.undefined():
+        print(reason)
+
+
+def _cells(measures: "SplitMeasures | None", kind: str) -> list[str | None]:
+    if measures is None:
+        return []
+    return [percent(measures.summary[kind]), "{:,} of {:,}".format(*measures.counts[kind])]
+
+
+def _number(value: float | None) -> str | None:
+    if value is None:
+        return None
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

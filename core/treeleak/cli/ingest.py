@@ -1,0 +1,53 @@
+"""treeleak ingest"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from treeleak.cli.common import (
+    add_store_option,
+    percent,
+    print_json,
+    print_notice,
+    print_table,
+    store_from,
+)
+
+EXAMPLE = "treeleak ingest ud-treebanks-v2.5.tgz"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a treebank folder, release folder or archive"
+    )
+    parser.add_argument(
+        "--release", help="such as 2.5 (default: from the folder's or archive's name, else local)"
+    )
+    add_store_option(parser)
+
+
+def run(args: Namespace) -> int:
+    from treeleak.analysis.ingest import ingest
+
+    store = store_from(args)
+    results = ingest(args.paths, store, args.release)
+    stored = [result for result in results if not result.error]
+    if args.json:
+        print_json({"store": store.path, "treebanks": [asdict(result) for result in results]})
+    elif stored:
+        rows = [
+            [
+                result.treebank,
+                result.release,
+                f"{result.summary['train_sentences']:,}",
+                f"{result.summary['test_sentences']:,}",
+                percent(result.summary.get("dug")),
+                result.outcome,
+            ]
+            for result in stored
+        ]
+        print_table(rows, ["Treebank", "Release", "Train", "Test", "DUG", "Outcome"])
+        print(f"\nStore: {store.path}")
+    for result in results:
+        if result.error:
+            print_notice(result.error)
+    return int(len(stored) < len(results))

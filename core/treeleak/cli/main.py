@@ -1,0 +1,71 @@
+"""Entry point. Only the chosen command is imported, so that help and small jobs start fast."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from keyword import iskeyword
+
+from treeleak import __version__
+from treeleak.errors import TreeleakError
+
+COMMANDS = {
+    "app": "start the app",
+    "audit": "measure the leakage of one split",
+    "fetch": "download a Universal Dependencies release or treebanks",
+    "ingest": "add treebanks to the store",
+    "correlate": "run the covariate analysis on any table",
+    "score": "score parser output with the CoNLL 2018 metrics",
+    "import": "add parser outputs or a table of scores to the store",
+    "compare": "test whether the difference between two systems is real",
+    "parse": "train a parser and parse a file",
+    "run": "run the variance, controlled or randomised experiment",
+    "split": "write new train, dev and test files",
+}
+
+
+def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="treeleak",
+        description="Does my test set leak, does that matter, and is my gain real?",
+        epilog="example: treeleak audit train.conllu test.conllu",
+    )
+    parser.add_argument("--version", action="version", version=f"treeleak {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if name == chosen:
+            module = import_module(f"treeleak.cli.{name}{'_' * iskeyword(name)}")
+            module.configure(command)
+            command.add_argument("--json", action="store_true", help="print the result as JSON")
+            command.epilog = f"example:\n  {module.EXAMPLE}"
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would choose a legacy code page
+    args = build_parser(words[0] if words else None).parse_args(words or ["--help"])
+    try:
+        return args.run(args) or 0
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (TreeleakError, OSError) as error:
+        print(f"treeleak: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("treeleak: out of memory", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("treeleak: interrupted", file=sys.stderr)
+        return 130

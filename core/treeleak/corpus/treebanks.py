@@ -1,0 +1,156 @@
+"""Finding treebanks in files, folders and release archives."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from treeleak.corpus.archives import Unpacked, is_archive
+from treeleak.corpus.columns import Corpus, concatenate
+from treeleak.corpus.reading import read_parts
+from treeleak.errors import InputError
+
+PARTS = ("train", "dev", "test")
+UNKNOWN_RELEASE = "local"
+# en_ewt-ud-train.conllu, de_hdt-ud-train-a-1.conllu.xz, test.conllu; not test-predicted.conllu
+FILE_NAME = re.compile(
+    r"(?:(?P<code>[^.].*?)(?:-ud)?[-_.])?(?P<part>train|dev|test)"
+    r"(?P<piece>(?:[-_](?:[a-z]{1,2}|\d+))*)\.conllu(?P<compression>\.(?:gz|xz|bz2))?",
+    re.IGNORECASE,
+)
+# 2.5, ud-treebanks-v2.5.tgz, UD_English-EWT-r2.5
+RELEASE = re.compile(r"(?:^|[-_ ]|(?<=^ud))[vr]?([12]\.\d+)(?:\.tgz|\.tar(?:\.\w+)?)?$", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Treebank:
+    name: str
+    release: str
+    train: Corpus | None
+    dev: Corpus | None
+    test: Corpus | None
+
+    @property
+    def parts(self) -> dict[str, Corpus]:
+        """Those of train, dev and test that exist."""
+        corpora = zip(PARTS, (self.train, self.dev, self.test), strict=True)
+        return {part: corpus for part, corpus in corpora if corpus is not None}
+
+    def pooled(self) -> Corpus:
+        """Train, dev and test as one corpus, in that order."""
+        return concatenate(list(self.parts.values()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any sentence, but not with compression, line ends or file parts."""
+        digest = hashlib.sha256()
+        for part, corpus in self.parts.items():
+            digest.update(part.encode())
+            digest.update(corpus.to_bytes())
+        return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class TreebankSource:
+    """A treebank's files, not yet read."""
+
+    name: str
+    code: str
+    release: str
+    files: list[Path]
+    archive: Unpacked | None = None  # keeps unpacked files alive
+
+    @property
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.files if file.exists())
+
+    def read(self, part: str) -> Corpus | None:
+        """One of train, dev and test, or None where the treebank has none."""
+        pieces: dict[tuple[str, ...], Path] = {}
+        for file in sorted(self.files):  # a plain file sorts before its compressed copy
+            found = FILE_NAME.fullmatch(file.name)
+            if found and found["part"].lower() == part:
+                order = tuple(key.zfill(9) for key in re.findall(r"[^-_]+", found["piece"]))
+                pieces.setdefault(order, file)
+        files = [pieces[order] for order in sorted(pieces)]
+        try:
+            if () in pieces and len(files) > 1:
+                cause = f"is this a part of {files[0].name}? Keep the whole file or its parts"
+                raise InputError(files[1], cause)
+            return read_parts(files) if files else None
+        except InputError as error:
+            file = self.archive.member_name(error.file) if self.archive else error.file
+            raise InputError(file, error.cause, error.line) from None
+
+    def load(self) -> Treebank:
+        return Treebank(self.name, self.release, *(self.read(part) for part in PARTS))
+
+
+def find_treebanks(
+    paths: Iterable[str | Path], release: str | None = None
+) -> Iterator[TreebankSource]:
+    """The treebanks in treebank folders, release folders, archives and single files.
+
+    Without `release`, it is taken from the name of the folder, its parent or the archive.
+    """
+    folders: dict[Path, dict[str, set[Path]]] = defaultdict(lambda: defaultdict(set))
+    archives: dict[Path, Unpacked] = {}
+    for path in map(Path, paths):
+        archive = Unpacked(path) if is_archive(path) else None
+        for file, code in _treebank_files(archive.folder if archive else path, shown_as=path):
+            folder = file.parent.resolve()
+            known = folders[folder][code]
+            if file.name not in {other.name for other in known}:
+                known.add(file)
+            if archive:
+                archives[folder] = archive
+
+    origins: dict[tuple[str, str], Path] = {}
+    sources = []
+    for folder, by_code in folders.items():
+        archive = archives.get(folder)
+        names = [folder.name, folder.parent.name, archive.path.name if archive else ""]
+        versions = [found[1] for name in names if (found := RELEASE.search(name))]
+        version = release or next(iter(versions), UNKNOWN_RELEASE)
+        for code, files in by_code.items():
+            name = _name(folder, code, alone=len(by_code) == 1)
+            if origins.setdefault((version, name), folder) != folder:
+                cause = f"a second treebank named {name} in release {version}: give one at a time"
+                raise InputError(folder, cause + ", each with its own --release")
+            sources.append(TreebankSource(name, code, version, sorted(files), archive))
+    return iter(sources)
+
+
+def _treebank_files(path: Path, shown_as: Path) -> list[tuple[Path, str]]:
+    if not path.exists():
+        raise InputError(shown_as, "no such file or folder")
+    files = [path] if path.is_file() else _walk(path)
+    found = [(file, FILE_NAME.fullmatch(file.name)) for file in files]
+    named = [(file, match["code"] or "") for file, match in found if match]
+    if not named:
+        cause = "no treebank here: files must be named like xx-ud-train.conllu or test.conllu"
+        raise InputError(shown_as, cause)
+    return named
+
+
+def _walk(root: Path) -> list[Path]:
+    """Files down to the depth of releases/2.5/UD_Name/, through linked folders too."""
+    files = [file for depth in range(4) for file in sorted(root.glob("*/" * depth + "*.*"))]
+    return [
+        file
+        for file in files
+        if not any(
+            step.startswith(".") or step == "not-to-release"
+            for step in file.relative_to(root).parts
+        )
+    ]
+
+
+def _name(folder: Path, code: str, alone: bool) -> str:
+    """UD's name for a UD folder. Elsewhere the files' prefix, as folders are often `data`."""
+    if code and not (alone and folder.name.startswith("UD_")):
+        return code
+    return re.sub(r"^UD_|-(r\d\.\d+|master|dev)$", "", folder.name)
