@@ -40,7 +40,7 @@ def ingest(
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 16))  # the compiled code releases the GIL
     try:
         futures = as_completed(pool.submit(_profile, source) for source in sources)
-        for future in tqdm(futures, "Reading", len(sources), unit="treebank", leave=False):
+        for future in tqdm(futures, "Reading", len(sources), unit="treebank", leave=False, delay=1):
             result = future.result()
             if isinstance(result, Ingested):
                 results.append(result)

@@ -9,7 +9,7 @@ from treeleak.store.schema import TABLES
 ORDERS = {
     "sentences": "ORDER BY treebank, part, release, position",
     "runs": "ORDER BY signature",
-    "sentence_scores": """SEMI JOIN runs USING (run_id) ORDER BY run_id, position""",
+    "sentence_scores": "ORDER BY run_id, position",
 }
 
 
@@ -17,5 +17,7 @@ def export_parquet(store: Store, folder: Path) -> None:
     with store.reading() as db:
         for table in TABLES:
             rows = f"SELECT * FROM {table} {ORDERS.get(table, 'ORDER BY ALL')}"
-            options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 15, PARQUET_VERSION v2"
+            options = (
+                "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 15, ROW_GROUP_SIZE 500000"
+            )
             db.execute(f"COPY ({rows}) TO ? ({options})", [str(folder / f"{table}.parquet")])
