@@ -1,0 +1,1 @@
+"""The built-in tagger and parser: averaged perceptrons over hashed features."""

@@ -1,0 +1,109 @@
+"""Atoms: the single facts about a word, as 32-bit hashes, from which features are combined."""
+
+import re
+from collections.abc import Callable
+from zlib import crc32
+
+import numpy as np
+import pyarrow as pa
+
+from treeleak.corpus.columns import Corpus
+
+Atoms = dict[str, np.ndarray]  # name -> one uint32 a word
+
+AGREEING = ("Case", "Number", "Gender", "Person")
+SYNTACTIC = ("Case", "VerbForm", "PronType", "Poss")
+MARKERS = ("ADP", "SCONJ", "CCONJ", "PART")
+
+
+class Distinct:
+    """A column as its distinct strings, so that a string function runs once for each."""
+
+    def __init__(self, strings: list[str], indices: np.ndarray) -> None:
+        self.strings = strings
+        self.indices = indices
+
+    @classmethod
+    def of(cls, column: pa.Array) -> "Distinct":
+        encoded = column.dictionary_encode()
+        return cls(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
+
+    def numbers(self, function: Callable[[str], int]) -> np.ndarray:
+        return np.array([function(string) for string in self.strings], np.uint32)[self.indices]
+
+    def hashes(self, function: Callable[[str], str] = str) -> np.ndarray:
+        return self.numbers(lambda string: crc32(function(string).encode()))
+
+
+def split_tag(tag: str) -> dict[str, str]:
+    """A full tag is UPOS, a tab, then FEATS. Give it as attribute -> value, UPOS first."""
+    upos, feats = tag.split("\t")
+    return {"": upos} | dict(pair.partition("=")[::2] for pair in feats.split("|") if "=" in pair)
+
+
+def full_tags(corpus: Corpus) -> Distinct:
+    upos, feats = Distinct.of(corpus.column("upos")), Distinct.of(corpus.column("feats"))
+    width = len(feats.strings)
+    pairs, indices = np.unique(upos.indices.astype(np.int64) * width + feats.indices, False, True)
+    strings = [f"{upos.strings[pair // width]}\t{feats.strings[pair % width]}" for pair in pairs]
+    return Distinct(strings, indices)
+
+
+def tag_atoms(tags: Distinct) -> Atoms:
+    parts = [split_tag(tag) for tag in tags.strings]
+
+    def hashed(*attributes: str) -> np.ndarray:
+        values = ["|".join([part.get(name, "") for name in attributes]) for part in parts]
+        return Distinct(values, tags.indices).hashes()
+
+    def agreement(part: dict[str, str]) -> int:
+        """One byte an attribute, 0 where the word lacks it."""
+        codes = [crc32(part[name].encode()) | 1 if name in part else 0 for name in AGREEING]
+        return int.from_bytes([code & 255 for code in codes])
+
+    def per_word(values: list[int]) -> np.ndarray:
+        return np.array(values, np.uint32)[tags.indices]
+
+    return {
+        "pos": hashed(""),
+        "tag": tags.hashes(),
+        "case": hashed("", *SYNTACTIC),
+        "agreement": per_word([agreement(part) for part in parts]),
+        "is_marker": per_word([part[""] in MARKERS for part in parts]),
+        "is_verb": per_word([part[""] in ("VERB", "AUX") for part in parts]),
+        "is_punct": per_word([part[""] == "PUNCT" for part in parts]),
+    }
+
+
+def word_atoms(corpus: Corpus) -> Atoms:
+    """What the spelling shows. Lemma and XPOS are stood in for by the word's two ends."""
+    forms = Distinct.of(corpus.column("form"))
+    lower = Distinct([form.lower() for form in forms.strings], forms.indices)
+    atoms = {"form": lower.hashes(), "shape": forms.hashes(shape)}
+    for size in (1, 2, 3, 4, 5):
+        for name, part in ((f"prefix{size}", slice(size)), (f"suffix{size}", slice(-size, None))):
+            hashes = [crc32(string[part].encode()) for string in lower.strings]
+            atoms[name] = np.array(hashes, np.uint32)[forms.indices]
+    atoms["length"] = forms.numbers(lambda form: min(len(form), 10))
+    return atoms | {"lemma": atoms["prefix5"], "xpos": atoms["suffix1"]}
+
+
+def given_atoms(corpus: Corpus) -> Atoms:
+    """Lemma and XPOS, where the treebank has them."""
+    columns = {name: Distinct.of(corpus.column(name)) for name in ("lemma", "xpos")}
+    return {name: column.hashes() for name, column in columns.items() if column.strings != ["_"]}
+
+
+def shape(form: str) -> str:
+    """Capitals, digits and signs: 'McCoy-2' gives 'XxX-9'-like classes."""
+    if form.isalpha():
+        return "x" if form.islower() else "X" if form.isupper() else "Xx"
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "x", form))[:4]
+
+
+def neighbours(starts: np.ndarray, distance: int) -> np.ndarray:
+    """The word `distance` places after each word, or -1 beyond its sentence."""
+    lengths = np.diff(starts)
+    other = np.arange(starts[-1]) + distance
+    inside = (other >= np.repeat(starts[:-1], lengths)) & (other < np.repeat(starts[1:], lengths))
+    return np.where(inside, other, -1)

@@ -1,0 +1,84 @@
+"""What every parser offers, and the one way to run one."""
+
+from typing import Protocol
+
+import numpy as np
+
+from treeleak.corpus.columns import Corpus
+from treeleak.errors import InputError, TreeleakError
+from treeleak.parsers.blanking import blank
+from treeleak.parsers.modes import DEFAULT_MODE, DEFAULT_SEED, Mode
+
+
+class Parser(Protocol):
+    """A picklable recipe for training and parsing. Name, version and options identify its runs."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def options(self) -> str: ...
+
+    @property
+    def modes(self) -> tuple[Mode, ...]: ...
+
+    @property
+    def varies(self) -> str:
+        """What another seed really changes."""
+
+    def metrics(self, mode: Mode) -> tuple[str, ...]:
+        """The metrics that it really predicts."""
+
+    def parse(
+        self, train: Corpus, dev: Corpus | None, test: Corpus | str, mode: Mode, seed: int
+    ) -> Corpus:
+        """Train, and parse a blanked test set, which is plain text in raw mode."""
+
+
+def check_mode(parser: Parser, mode: Mode) -> None:
+    if mode not in parser.modes:
+        modes = " or ".join(parser.modes)
+        raise TreeleakError(f"the parser {parser.name} has no mode {mode}: choose {modes}")
+
+
+def run_parser(
+    parser: Parser,
+    train: Corpus,
+    dev: Corpus | None,
+    test: Corpus | str,
+    mode: Mode = DEFAULT_MODE,
+    seed: int = DEFAULT_SEED,
+) -> Corpus:
+    """Train a parser and parse `test`, of which it sees only what the mode allows."""
+    check_mode(parser, mode)
+    if seed < 0:
+        raise TreeleakError(f"the seed must be 0 or more, not {seed}")
+    _check_words(train, "train on")
+    for sentence in train.non_trees()[:1] if train.heads.min() >= 0 else [0]:
+        cause = "to train on, every sentence must be one tree"
+        raise InputError(train.name, cause, train.line_of_word(train.starts[sentence]))
+    if isinstance(test, str):
+        if mode != "raw":
+            raise TreeleakError(f"plain text can be parsed in raw mode only, not in {mode}")
+        return parser.parse(train, dev, test, mode, seed)
+    _check_words(test, "parse")
+    parsed = parser.parse(train, dev, blank(test, mode), mode, seed)
+    if mode != "raw" and not _same_words(parsed, test):
+        cause = f"changed the words or sentences of {test.name}, which {mode} does not allow"
+        raise TreeleakError(f"the parser {parser.name} {cause}")
+    return parsed
+
+
+def _check_words(corpus: Corpus, purpose: str) -> None:
+    if not len(corpus):
+        raise InputError(corpus.name, f"no sentences to {purpose}")
+    if not corpus.has_text:
+        cause = f"every word is _ (withheld for licence reasons?), so there is no text to {purpose}"
+        raise InputError(corpus.name, cause)
+
+
+def _same_words(a: Corpus, b: Corpus) -> bool:
+    return np.array_equal(a.starts, b.starts) and np.array_equal(a.hashes("form"), b.hashes("form"))
