@@ -38,7 +38,7 @@ class Study:
 
 def list_studies(store: Store) -> list[Study]:
     """Every system that has a score on a measured treebank. The papers' data sets come first."""
-    measured = queries.measured_treebanks(store)
+    measured = queries.treebanks_with_dug(store)
     studies = [
         study
         for study, treebanks in (*_run_studies(store), *_published_studies(store))

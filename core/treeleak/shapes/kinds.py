@@ -16,10 +16,10 @@ KINDS = {
 MEANINGS = {
     "dug": "the same tree, ignoring words, labels and word order",
     "uug": "the same graph, ignoring edge direction too",
-    "focused_dug": "DUG among sentences of middle length",
+    "focused_dug": "the same tree, among sentences of {} to {} words".format(*FOCUS),
     "labelled": "the same tree with the same relation labels",
     "verbatim": "the same words",
-    "subtree": "by word: the same relations to its head and children",
+    "subtree": "the same relations from a word to its head and children, counted by word",
 }
 
 COVARIATES = {

@@ -75,7 +75,7 @@ def run_systems(store: Store) -> list[tuple[str, str, str, str, str, str, list[s
     """)
 
 
-def measured_treebanks(store: Store) -> set[tuple[str, str]]:
+def treebanks_with_dug(store: Store) -> set[tuple[str, str]]:
     """Release and name of each treebank whose DUG is known."""
     return set(
         store.rows("""

@@ -1,0 +1,47 @@
+"""How much do treebanks leak, and why?"""
+
+import streamlit as st
+
+from treeleak.analysis.isomorphism import leakage_table
+from treeleak.shapes.kinds import KINDS
+from treeleak.ui import isomorphism as sections
+from treeleak.ui import page, widgets
+
+VIEWS = {
+    "treebanks": "By treebank",
+    "shapes": "Commonest shapes",
+    "length": "By length",
+    "size": "By training size",
+    "possible": "Possible shapes",
+    "trees": "Two trees",
+}
+
+page.start("Isomorphism")
+view = widgets.switch("View", VIEWS, "view", label_visibility="collapsed")
+if view == "trees":
+    sections.two_trees()
+    st.stop()
+
+table = page.load(leakage_table)
+if table.empty:
+    page.stop("No treebank with a training and a test set yet. Add one with `treeleak ingest`.")
+with st.sidebar:
+    release = widgets.select("Release", table.release.unique(), "release", "2.5")
+    treebanks = table[table.release == release].set_index("treebank", drop=False)
+    if view == "possible":
+        name = widgets.select("Treebank", ["All", *treebanks.index], "among")
+    elif view != "treebanks":
+        name = widgets.select("Treebank", treebanks.index, "treebank", "English-EWT")
+    if view in ("treebanks", "length", "size"):
+        kind = widgets.select("Kind of leakage", KINDS, "kind")
+
+if view == "treebanks":
+    sections.across_treebanks(treebanks.reset_index(drop=True), kind)
+elif view == "shapes":
+    sections.commonest_shapes(treebanks.loc[name])
+elif view == "length":
+    sections.by_length(treebanks.loc[name], kind)
+elif view == "size":
+    sections.by_training_size(treebanks.loc[name], kind)
+else:
+    sections.possible_shapes(release, None if name == "All" else name)
