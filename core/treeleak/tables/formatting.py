@@ -1,6 +1,6 @@
 """Numbers as readers see them. Rounding happens here, last."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -16,6 +16,11 @@ def format_p(p: float) -> str:
 def p_phrase(p: float) -> str:
     """A p-value for a sentence: "p = 0.042" or "p < 0.001"."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """Items for a sentence: "a", "a and b", "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def number_formats(table: pd.DataFrame, formats: Formats | None = None) -> dict[str, str]:

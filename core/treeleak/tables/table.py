@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -55,7 +54,7 @@ class Table:
     def _decimal_mark(self, cells: pd.Series, fits: pd.DataFrame) -> str:
         marks = _possible_marks(fits)
         if not marks:
-            self._refuse(
+            raise self._refusal(
                 cells[~fits[fits.sum().idxmax()]], "has another decimal mark than the rest"
             )
         doubtful = cells[cells.str.contains("[.,]")]
@@ -67,15 +66,17 @@ class Table:
             return shown.pop()
         if self.point_is_usual and not doubtful.str.contains(",").any():
             return "."
-        self._refuse(doubtful, "could be thousands or a decimal; remove the mark or add a digit")
+        raise self._refusal(
+            doubtful, "could be thousands or a decimal; remove the mark or add a digit"
+        )
 
     def _refuse_any(self, cells: pd.Series, cause: str) -> None:
         if len(cells):
-            self._refuse(cells, cause)
+            raise self._refusal(cells, cause)
 
-    def _refuse(self, cells: pd.Series, cause: str) -> NoReturn:
+    def _refusal(self, cells: pd.Series, cause: str) -> InputError:
         place = f"{cells.iloc[0][:40]!r} in column {cells.name!r}"
-        raise InputError(self.name, f"{place} {cause}", int(cells.index[0]))
+        return InputError(self.name, f"{place} {cause}", int(cells.index[0]))
 
 
 def _possible_marks(fits: pd.DataFrame) -> list[str]:

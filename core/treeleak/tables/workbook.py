@@ -36,7 +36,7 @@ def _check_size(archive: zipfile.ZipFile, name: str, most_bytes: int, most_cells
         raise InputError(name, "an archive, but not an xlsx workbook; save it as CSV or xlsx")
     if sum(member.file_size for member in archive.infolist()) > most_bytes:
         raise InputError(name, f"the workbook is over {most_bytes >> 20} MB once unpacked")
-    # The reader fills the whole rectangle up to the last cell, so one stray cell can cost gigabytes.
+    # The reader fills the rectangle up to the last cell, so one stray cell can cost gigabytes.
     cells = 0
     for member in archive.infolist():
         with archive.open(member) as file:

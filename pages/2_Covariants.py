@@ -1,0 +1,73 @@
+"""Does leakage go with LAS across treebanks, and does that survive the covariates?"""
+
+import streamlit as st
+
+from treeleak.analysis.covariate_findings import caveats, headline, marked_finding
+from treeleak.analysis.studies import list_studies, study_table
+from treeleak.analysis.study_questions import (
+    PAPER_COVARIATES,
+    marked_treebanks,
+    study_curve,
+    study_question,
+)
+from treeleak.shapes.kinds import COVARIATES, FOCUS, KINDS, MEANINGS
+from treeleak.stats.correlation import METHODS
+from treeleak.ui import page, widgets
+from treeleak.ui.display import finding, note
+
+page.start("Covariants")
+studies = {study.key: study for study in page.load(list_studies)}
+if not studies:
+    page.stop(
+        "No treebank here has both a score and measures. Add treebanks with `treeleak ingest` "
+        "and scores with `treeleak import`."
+    )
+labels = {key: study.label for key, study in studies.items()}
+
+first, second, third = st.columns([5, 2, 6])
+with first:
+    key = widgets.select("Study", labels, "study")
+with second:
+    meanings = "\n".join(f"- **{KINDS[kind]}**: {meaning}" for kind, meaning in MEANINGS.items())
+    kind = widgets.select("Leakage", KINDS, "kind", help=meanings)
+with third:
+    covariates = widgets.select_many("Covariates", COVARIATES, "covariates", PAPER_COVARIATES)
+
+with st.sidebar:
+    st.divider()
+    method = widgets.select("Method", METHODS, "method")
+    log_size = widgets.toggle("Training size on a log scale", "log", True)
+    drop_marked = widgets.toggle("Leave out marked treebanks", "unmarked")
+    leave_out = st.container()
+    focus = widgets.slider("Lengths of focused DUG", 1, 40, "focus", FOCUS)
+    table = page.load(study_table, key, focus, measured_only=False)
+    with leave_out:
+        dropped = widgets.select_many("Leave out", sorted(table.treebank), "drop")
+
+marks = marked_treebanks(table)
+with_marked = study_question(table, kind, covariates, log_size, method).without(dropped)
+question = with_marked
+if drop_marked:
+    question = with_marked.without([name for names in marks.values() for name in names])
+
+finding(headline(question))
+unchecked = int(table.split_unknown[table.treebank.isin(question.rows.index)].sum())
+remarks = [marked_finding(with_marked, marks), *caveats(question)]
+if unchecked:
+    remarks.append(f"For {unchecked} treebanks, a change of split can't be checked.")
+note(" ".join([*remarks, f"Scores: {studies[key].source.rstrip('.')}."]))
+
+# Imported only now, so that a cold server shows the finding before it loads the chart library.
+from treeleak.ui.covariate_sections import show_analysis  # noqa: E402
+from treeleak.ui.study_sections import show_marked, show_specification_curves  # noqa: E402
+
+choices = (covariates, log_size, focus, drop_marked, dropped)
+show_analysis(
+    question,
+    {
+        "Marked treebanks": lambda _: show_marked(with_marked, marks),
+        "Specification curve": lambda _: show_specification_curves(
+            labels, lambda study, kinds: page.load(study_curve, study, kinds, *choices), key
+        ),
+    },
+)
