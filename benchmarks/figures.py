@@ -42,3 +42,18 @@ def uncompressed(source: Path, target: Path) -> Path:
         plain.parent.mkdir(parents=True, exist_ok=True)
         plain.write_bytes(lzma.decompress(file.read_bytes()))
     return target
+
+
+def peak_megabytes(*words: object) -> float:
+    """The peak resident memory of treeleak as a whole command, sampled every 5 ms."""
+    import psutil
+
+    line = [sys.executable, "-m", "treeleak", *map(str, words)]
+    process = psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, line)
+    return peak / 1e6
