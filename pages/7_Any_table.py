@@ -38,7 +38,10 @@ with st.sidebar:
 with page.errors_as_sentences():
     question = table_question(table, outcome, predictor, covariates, logged, method, name or None)
 with st.sidebar:
-    dropped = widgets.select_many("Leave out", question.data.index, "drop")
+    # A longer list would be sent to the browser on every click.
+    offered = question.data.index if len(question.data) <= 2000 else []
+    too_many = "Up to 2,000 rows are listed. For a longer table, use `treeleak correlate --drop`."
+    dropped = widgets.select_many("Leave out", offered, "drop", help=too_many)
 question = question.without(dropped)
 
 finding(headline(question))

@@ -25,7 +25,7 @@ def rerun(app_or_widget):
 
 
 def plain(markdown):
-    return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+    return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "").replace("\u00a0", " ")
 
 
 def findings(app):

@@ -157,11 +157,11 @@ def curve_finding(curve: pd.DataFrame) -> str:
     if defined.empty:
         return f"No analysis is defined: {next(iter(curve.reason), 'the measures are unknown')}."
     clear = defined.r[defined.p < 0.05]
-    undefined = len(curve) - len(defined)
+    rest = f" Another {len(curve) - len(defined)} are undefined." if curve.r.hasnans else ""
     return (
         f"{len(defined):,} analyses (n = {defined.n.iloc[0]:,}) give {defined.r.min():+.2f} to "
-        f"{defined.r.max():+.2f}. At p < 0.05, {(clear > 0).sum()} are positive and "
-        f"{(clear < 0).sum()} negative.{f' Another {undefined} are undefined.' if undefined else ''}"
+        f"{defined.r.max():+.2f}. At p < 0.05, the sign is positive in {(clear > 0).sum()} and "
+        f"negative in {(clear < 0).sum()}.{rest}"
     )
 
 

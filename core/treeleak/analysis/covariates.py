@@ -55,16 +55,16 @@ def partial_correlations(question: Question) -> pd.DataFrame:
             **_cells(correlate(q.rows, q.predictor, q.outcome, controls, method)),
         }
         for label, controls in given
-        for method in methods
+        for method in (methods if controls else methods[:1])  # without controls they agree
     )
 
 
 def without_marked(question: Question, marks: Mapping[str, Collection[str]]) -> pd.DataFrame:
     """The raw and adjusted estimates with all rows, and without those named under each mark."""
     names = set(question.rows.index)
-    present = {f"not: {mark}": rows for mark, rows in marks.items() if names & set(rows)}
+    present = {f"without those {mark}": rows for mark, rows in marks.items() if names & set(rows)}
     if len(present) > 1:
-        present["none of these marks"] = [name for rows in marks.values() for name in rows]
+        present["without any marked"] = [name for rows in marks.values() for name in rows]
     results = []
     for label, rows in {"all": (), **present}.items():
         rest = question.without(rows)

@@ -16,7 +16,7 @@ MOST_COVARIATES = 12
 
 @dataclass(frozen=True)
 class Question:
-    """`data` is indexed by the rows' names, and its columns are named as readers should see them."""
+    """`data` is indexed by the rows' names, and its columns are named for readers."""
 
     data: pd.DataFrame
     outcome: str

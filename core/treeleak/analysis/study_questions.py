@@ -16,7 +16,7 @@ SIZES = ("train_sentences", "train_words")
 MARKS = {
     "tiny": f"under {TINY_SENTENCES} training sentences",
     "pooled_training": "trained on several treebanks",
-    "split_changed": "split changed since scoring",
+    "split_changed": "split anew since scoring",
 }
 
 # The measures as a sentence names them.

@@ -7,6 +7,7 @@ import pandas as pd
 from treeleak.charts.theme import BLUE, GREY, INK, ORANGE, Chart
 
 _FLOOR = -1.0  # failed fits go far below, and would squeeze the rest of the chart
+_CURVE_WIDTH = 680  # stacked layers do not stretch to the page
 _VERDICTS = {"negative, p < 0.05": ORANGE, "p ≥ 0.05": GREY, "positive, p < 0.05": BLUE}
 
 
@@ -90,8 +91,10 @@ def specification_chart(curve: pd.DataFrame, title: str) -> Chart:
         ),
         base.mark_circle(size=12 * thickness, opacity=1).encode(y="r:Q"),
         height=220,
+        width=_CURVE_WIDTH,
     )
-    ticks = alt.Chart(marks, height=20 * len(order)).mark_tick(thickness=thickness, size=13)
+    ticks = alt.Chart(marks, height=20 * len(order), width=_CURVE_WIDTH)
+    ticks = ticks.mark_tick(thickness=thickness, size=13)
     sorted_by = "Specifications, from the lowest coefficient to the highest"
     ticks = ticks.encode(
         x=alt.X("rank:Q", scale=scale, title=sorted_by, axis={"labels": False, "grid": False}),

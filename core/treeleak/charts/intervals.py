@@ -3,7 +3,15 @@
 import altair as alt
 import pandas as pd
 
-from treeleak.charts.theme import GREY, Chart
+from treeleak.charts.theme import BLUE, GREY, Chart
+
+# A long label breaks at a space near its middle, which leaves room for the bars.
+_BREAK = "indexof(slice(datum.label, 18), ' ') + 18"
+_LABELS = {
+    "labelOverlap": False,
+    "labelExpr": f"length(datum.label) > 34 && {_BREAK} >= 18 ? "
+    f"[slice(datum.label, 0, {_BREAK}), slice(datum.label, {_BREAK})] : datum.label",
+}
 
 
 def interval_chart(
@@ -30,7 +38,7 @@ def interval_chart(
     shares_rows = group is not None and bool(rows.label.duplicated().any())
 
     channels = {
-        "y": alt.Y("label:N", title=None, scale={"domain": labels}, axis={"labelOverlap": False}),
+        "y": alt.Y("label:N", title=None, scale={"domain": labels}, axis=_LABELS),
         "tooltip": [
             alt.Tooltip("label:N", title="Estimate"),
             alt.Tooltip("estimate:Q", title=title, format=number_format),
@@ -47,7 +55,7 @@ def interval_chart(
     axis = alt.Axis(tickCount=5, format="~%" if "%" in number_format else "~r")
     base = alt.Chart(rows).encode(**channels)
     layers = [
-        base.mark_rule(strokeWidth=3).encode(
+        base.mark_rule(strokeWidth=3, color=BLUE).encode(
             x=alt.X("low:Q", title=title, scale=scale, axis=axis), x2="high:Q"
         ),
         base.mark_point(filled=True, size=130, opacity=1).encode(x="estimate:Q"),
@@ -55,5 +63,5 @@ def interval_chart(
     if reference is not None:
         line = alt.Chart(pd.DataFrame({"at": [reference]})).mark_rule(color=GREY, strokeDash=[4, 4])
         layers.insert(0, line.encode(x=alt.X("at:Q", title=title, scale=scale, axis=axis)))
-    row_height = 12 + 18 * len(groups) if shares_rows else 44 if len(labels) < 9 else 24
+    row_height = 12 + 18 * len(groups) if shares_rows else 44 if len(labels) < 9 else 28
     return alt.layer(*layers, height=len(labels) * row_height)

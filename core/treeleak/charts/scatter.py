@@ -42,7 +42,9 @@ def scatter_chart(
 
     x_title, y_title = x_title or x, y_title or y
     x_scale = alt.Scale(type="log" if log_x else "linear", zero=False, nice=False, padding=16)
-    x_axis = alt.Axis(format=x_format, tickCount=4 if log_x else 6, labelOverlap=True)
+    x_axis = alt.Axis(format=x_format, tickCount=6, labelOverlap=True)
+    if log_x and len(points):
+        x_axis["values"] = _log_ticks(points.x.min(), points.x.max())
     position = {
         "x": alt.X("x:Q", title=x_title, scale=x_scale, axis=x_axis),
         "y": alt.Y(
@@ -61,7 +63,7 @@ def scatter_chart(
     dots = dots.encode(tooltip=tooltip, **position)
     groups = list(points.group.value_counts().index)
     if len(groups) > 1:
-        legend = alt.Legend(title=None, columns=2)
+        legend = alt.Legend(title=None, columns=2 if max(map(len, groups)) < 16 else 1)
         dots = dots.encode(
             color=alt.Color("group:N", scale={"domain": groups, "range": PALETTE}, legend=legend),
             shape=alt.Shape("group:N", scale={"domain": groups, "range": _SHAPES}, legend=legend),
@@ -81,6 +83,16 @@ def scatter_chart(
     )
 
 
+def _log_ticks(low: float, high: float) -> list[float]:
+    """The fewest round values that still give three ticks."""
+    decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
+    for steps in [1], [1, 3], [1, 2, 5], range(1, 10):
+        ticks = [float(t) for t in np.outer(decades, steps).flat if low <= t <= high]
+        if len(ticks) >= 3:
+            return ticks
+    return [float(low), float(high)]
+
+
 def _fitted_line(points: pd.DataFrame, log_x: bool) -> pd.DataFrame:
     along = np.log(points.x) if log_x else points.x
     line = np.polynomial.Polynomial.fit(along, points.y, 1)
@@ -93,7 +105,7 @@ def _names_that_fit(points: pd.DataFrame, log_x: bool, most: int) -> pd.DataFram
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-300)
     across, up = places.T
     # A name runs from its point towards the middle, so that it stays inside the plot.
-    widths = np.minimum(points.name.str.len().to_numpy() * 0.016, 0.4)
+    widths = np.minimum(points.name.str.len().to_numpy() * 0.02, 0.45)
     left = np.where(across > 0.5, across - widths, across)
     right = left + widths
     chosen: list[int] = []

@@ -42,6 +42,7 @@ _CONFIG = {
     "title": {"fontSize": 15, "color": INK, "anchor": "start"},
     "mark": {"color": BLUE},
     "text": {"color": INK, "fontSize": 12},
+    "rule": {"color": INK},
     "line": {"strokeWidth": 2.5},
     "range": {"category": PALETTE},
 }
@@ -50,6 +51,7 @@ _CONFIG = {
 def themed(chart: Chart) -> dict[str, Any]:
     """The chart as a Vega-Lite specification in the theme. It changes no global state."""
     spec = chart.to_dict(validate=False)
+    _make_titles_safe(spec)
     own = spec.get("config", {})
     own.pop("view", None)  # Altair's default size would override the page's
     spec["config"] = alt.utils.update_nested(_CONFIG, own, copy=True)
@@ -57,3 +59,14 @@ def themed(chart: Chart) -> dict[str, Any]:
     if ("mark" in spec or "layer" in spec) and not panels:
         spec.setdefault("autosize", {"type": "fit-x", "contains": "padding"})
     return spec
+
+
+def _make_titles_safe(part: object) -> None:
+    """Vega-Lite pastes titles into expressions, where a user's backslash would start an escape."""
+    if isinstance(part, list):
+        for item in part:
+            _make_titles_safe(item)
+    elif isinstance(part, dict):
+        if isinstance(part.get("title"), str):
+            part["title"] = part["title"].replace("\\", "\N{SET MINUS}")
+        _make_titles_safe([value for key, value in part.items() if key != "datasets"])

@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import median_low
 
-import charset_normalizer
+import chardet
 import clevercsv
 import pandas as pd
 
@@ -26,6 +27,7 @@ LIMITS = (
 
 Rows = dict[int, list[str]]  # by line number
 
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]  # those that spreadsheets write
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg\.?|median):?", re.IGNORECASE)
 
 
@@ -42,12 +44,12 @@ def parse_table(data: bytes, name: str) -> Table:
     if data.startswith(b"PK\x03\x04"):
         sheet, notices = largest_sheet(data, name, MOST_BYTES, MOST_CELLS)
         return _table(name, _filled(enumerate(sheet, 1), name), notices, point_is_usual=True)
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, preemptive_behaviour=False
-    ).best()
-    if text is None or "\0" in str(text):
+    if not data.strip():
+        raise InputError(name, "the file is empty")
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8", errors="replace").read()
+    if encoding is None or "\0" in lines:
         raise InputError(name, "not a table that can be read; save it as CSV (UTF-8) or xlsx")
-    lines = io.StringIO(str(text), newline=None).getvalue()
     dialect = clevercsv.Sniffer().sniff(lines[:4000], delimiters=list(",;\t|"))
     if dialect is None or not dialect.delimiter:
         raise InputError(name, "found no columns separated by commas, semicolons or tabs")
@@ -108,8 +110,8 @@ def _table(name: str, rows: Rows, notices: list[str], point_is_usual: bool) -> T
 def _header_line(rows: Rows, name: str) -> int:
     """The first row about as full as the table. Titles and notes above it are narrower."""
     top = list(rows.items())[:50]
-    fullest = max(_width(row) for _, row in top)
-    line, row = next((line, row) for line, row in top if _width(row) > fullest / 2)
+    usual = median_low([_width(row) for _, row in top if _width(row) > 1] or [1])
+    line, row = next((line, row) for line, row in top if _width(row) > usual / 2)
     if fit(written(pd.Series(row, dtype=str))).any(axis=1).all():
         raise InputError(name, "the first row holds numbers; add a row of column names", line)
     return line

@@ -19,7 +19,9 @@ def largest_sheet(
     try:
         _check_size(zipfile.ZipFile(io.BytesIO(data)), name, most_bytes, most_cells)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [book.get_sheet_by_name(title) for title in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names
+        ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(name, f"not an xlsx workbook that can be read ({error})") from None
     filled = [sheet for sheet in sheets if sheet.height]

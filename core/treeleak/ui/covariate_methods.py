@@ -7,7 +7,7 @@ are taken out of both. With Spearman's ρ there are two orders of work, and they
 - **Ranks first** ranks every variable, then takes residuals. It is the usual definition, and no
   change of scale, such as a log, alters it.
 - **Spearman of residuals** takes residuals of the values, then ranks those, as in Tables 5 and 6 of
-  Anderson, Søgaard and Gómez-Rodríguez (2021). Its p ignores the fitted covariates, so it runs small.
+  Anderson, Søgaard and Gómez-Rodríguez (2021). Its p does not allow for the fitted covariates.
 
 Intervals use Fisher's z and assume independent rows. An interval that includes zero does not show
 that there is no effect, and one that excludes it does not show a cause.

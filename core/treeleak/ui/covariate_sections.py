@@ -37,6 +37,7 @@ def show_analysis(question: Question, more: Mapping[str, Section] | None = None)
         "Data": show_data,
     }
     chosen = widgets.switch("Section", list(sections), "section", label_visibility="collapsed")
+    st.space("small")  # or a chart's toolbar would cover the buttons
     if question.raw.defined or chosen == "Data":
         sections[chosen](question)
     else:
@@ -142,7 +143,11 @@ def show_specifications(question: Question) -> None:
     if len(question.covariates) > covariates.MOST_CURVE_COVARIATES:
         st.info(f"The curve takes at most {covariates.MOST_CURVE_COVARIATES} covariates.")
         return
-    show_curve(covariates.specifications(question), question.outcome, question.predictor)
+    show_curve(
+        covariates.specifications(question),
+        question.outcome,
+        f"{question.predictor} and {question.outcome}",
+    )
     method(methods.SPECIFICATIONS)
 
 

@@ -69,6 +69,7 @@ def show_table(table: pd.DataFrame, name: str, formats: Formats | None = None) -
     with st.container(gap=None):
         if len(table) <= _LONGEST_STATIC_TABLE:
             cells = as_text(table, formats).map(escape).rename(columns=escape)
+            cells = cells.replace(escape("< 0.001"), "<\N{NO-BREAK SPACE}0.001")
             st.table(cells, border="horizontal", hide_index=True)
         else:
             columns = {

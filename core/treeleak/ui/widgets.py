@@ -69,7 +69,7 @@ def select_many(
     labels = _labels(options)
     offered = [option for option in default if option in labels]
     values = st.multiselect(
-        label, list(labels), offered, labels.__getitem__, key, **_IN_URL, **more
+        label, list(labels), offered, labels.__getitem__, key, wrap=True, **_IN_URL, **more
     )
     settings.note(label, ", ".join(labels[value] for value in values) or "none")
     return values
