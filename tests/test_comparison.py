@@ -1,10 +1,10 @@
 import numpy as np
-import pyarrow as pa
 import pytest
 from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
 import invented
+from outputs import with_errors
 from treeleak.analysis.comparison import compare, resampling_units
 from treeleak.cli.main import main
 from treeleak.errors import TreeleakError
@@ -98,14 +98,6 @@ def test_pairwise_p_equals_each_pairs_own_test():
 def test_groups_sum_their_units():
     counts = np.arange(9).reshape(1, 3, 3)
     assert sum_by_group(counts, np.array([7, -1, 7])).tolist() == [[[3, 4, 5], [6, 8, 10]]]
-
-
-def with_errors(gold, rates, seed):
-    """The gold corpus with wrong labels, at a rate for each sentence."""
-    rates = np.repeat(np.broadcast_to(rates, len(gold)), gold.lengths)
-    wrong = np.random.default_rng(seed).random(gold.words) < rates
-    labels = np.where(wrong, "wrong", gold.column("deprel").to_pylist())
-    return gold.with_columns(deprel=pa.array(labels))
 
 
 def test_a_gain_on_leaked_sentences_alone_shows_as_such():

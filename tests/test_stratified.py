@@ -4,8 +4,10 @@ import pytest
 import statsmodels.formula.api as smf
 
 import invented
-from test_comparison import with_errors
+from outputs import with_errors, write_output
 from treeleak.analysis.leak_gap import leak_gaps
+from treeleak.cli.main import main
+from treeleak.corpus.reading import read_conllu
 from treeleak.shapes.leakage import measure_split
 from treeleak.stats.stratified import stratified_gap
 
@@ -52,7 +54,7 @@ def test_the_interval_covers_a_planted_effect_that_the_naive_gap_misses():
 
 
 def test_undefined_gaps_say_why():
-    assert "no group holds both" in stratified_gap([], [], [], []).undefined
+    assert "no group with both" in stratified_gap([], [], [], []).undefined
     assert stratified_gap([1, 2], [3, 4], [True, False], [[3, 4]]).gap is None
     alone = stratified_gap([3, 1], [4, 4], [True, False], [], ["a", "a"])
     assert (alone.gap, alone.low) == (50, None)
@@ -68,3 +70,16 @@ def test_length_alone_makes_a_gap_that_vanishes_at_equal_length():
     assert found.equal_length.low < 0 < found.equal_length.high
     assert planted.overall.exposed == 100
     assert planted.equal_length.low < 30 < planted.equal_length.high
+
+
+def test_audit_adds_the_gaps_of_each_prediction(tmp_path, run_json, capsys):
+    _, test, train = sorted(invented.write_treebank(tmp_path).iterdir())
+    gold = read_conllu(test)
+    leaked = measure_split(read_conllu(train), gold).seen["dug"] > 0
+    output = write_output(tmp_path / "out.conllu", gold, 1.0 * ~leaked)
+    planted, perfect = run_json("audit", train, test, "--predictions", output, test)["predictions"]
+    assert planted["leaked_sentences"] == leaked.sum()
+    assert (planted["overall"]["leaked"], planted["equal_length"]["unleaked"]) == (100, 0)
+    assert perfect["overall"]["gap"] == 0
+    assert main(["audit", str(test), str(test), "--predictions", str(output)]) == 0
+    assert "At equal length: no gap" in capsys.readouterr().out

@@ -1,7 +1,8 @@
 """Does a parser do better on the test sentences that leak?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,10 @@ class LeakGap:
     equal_length: Gap
     clusters: str  # "documents" or "sentences"
     notices: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        names = {"exposed": "leaked", "unexposed": "unleaked", "total": "words"}
+        return asdict(self, dict_factory=lambda items: {names.get(k, k): v for k, v in items})
 
 
 def leak_gaps(

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from treeleak.cli.common import percent, print_json, print_table
+from treeleak.cli.common import percent, print_json, print_notice, print_table
 from treeleak.errors import TreeleakError
 from treeleak.shapes.kinds import COVARIATES, FOCUS, KINDS
 
 if TYPE_CHECKING:
     from treeleak.analysis.audit import Audit
+    from treeleak.analysis.leak_gap import LeakGap
     from treeleak.shapes.leakage import SplitMeasures
 
 EXAMPLE = "treeleak audit en_ewt-ud-train.conllu en_ewt-ud-test.conllu --dev en_ewt-ud-dev.conllu"
@@ -18,6 +19,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("train", nargs="+", metavar="TRAIN", help="the training file, or its parts")
     parser.add_argument("test", metavar="TEST", help="the gold test file")
     parser.add_argument("--dev", metavar="FILE", help="also report the test set's overlap with dev")
+    parser.add_argument(
+        "--predictions",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="parser outputs for TEST: adds their LAS on leaked and unleaked sentences",
+    )
     parser.add_argument(
         "--focus",
         nargs=2,
@@ -37,10 +45,20 @@ def run(args: Namespace) -> None:
         raise TreeleakError(f"--focus takes the lower length first: --focus {high} {low}")
     train, test = read_parts(args.train), read_conllu(args.test)
     result = audit(train, test, read_conllu(args.dev) if args.dev else None, (low, high))
+    gaps = []
+    if args.predictions:
+        from treeleak.analysis.leak_gap import leak_gaps
+
+        gaps = leak_gaps(train, test, [read_conllu(path, "system") for path in args.predictions])
+    for notice in (notice for gap in gaps for notice in gap.notices):
+        print_notice(notice)
     if args.json:
-        print_json(result.to_dict())
+        predictions = {"predictions": [gap.to_dict() for gap in gaps]} if gaps else {}
+        print_json(result.to_dict() | predictions)
     else:
         _print_audit(result)
+        for gap in gaps:
+            _print_gap(gap)
 
 
 def _print_audit(result: "Audit") -> None:
@@ -57,6 +75,22 @@ def _print_audit(result: "Audit") -> None:
     print_table([label, _number(result.train.summary[name])] for name, label in labels.items())
     for reason in result.undefined():
         print(reason)
+
+
+def _print_gap(found: "LeakGap") -> None:
+    print(
+        f"\n{found.name}: LAS {found.las:.2f}; {found.leaked_sentences:,} leaked (DUG) and "
+        f"{found.unleaked_sentences:,} unleaked sentences; intervals over {found.clusters}"
+    )
+    gaps = {"Overall": found.overall, "At equal length": found.equal_length}
+    rows = []
+    for label, gap in gaps.items():
+        numbers = (gap.exposed, gap.unexposed, gap.gap, gap.low, gap.high)
+        rows.append([label, *(None if n is None else f"{n:.2f}" for n in numbers)])
+    print_table(rows, ["LAS", "Leaked", "Unleaked", "Gap", "95% from", "to"])
+    for label, gap in gaps.items():
+        if gap.undefined:
+            print(f"{label}: {gap.undefined}.")
 
 
 def _cells(measures: "SplitMeasures | None", kind: str) -> list[str | None]:

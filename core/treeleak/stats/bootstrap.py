@@ -7,7 +7,7 @@ and a unit is whatever gets drawn: a sentence or a document.
 import numpy as np
 
 SAMPLES = 10_000
-DRAWS_AT_ONCE = 2**16  # few enough to stay in the processor's cache
+DRAWS_AT_ONCE = 2**19  # bounds the memory, however many samples there are
 
 
 def f1_scores(counts: np.ndarray) -> np.ndarray:
@@ -30,9 +30,8 @@ def resample_f1(counts: np.ndarray, samples: int = SAMPLES, seed: int = 0) -> np
     for first in range(0, samples, batch):
         rows = min(batch, samples - first)
         drawn = random.integers(units, size=(rows, units))
-        drawn += units * np.arange(rows)[:, None]
-        times_drawn = np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
-        sums[first : first + rows] = times_drawn.astype(float) @ parts
+        times_drawn = np.array([np.bincount(row, minlength=units) for row in drawn], float)
+        sums[first : first + rows] = times_drawn @ parts
     return 200 * sums[:, :systems] / np.maximum(sums[:, systems:], 1)
 
 

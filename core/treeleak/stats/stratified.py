@@ -52,7 +52,7 @@ def stratified_gap(
     terms = _weighted_terms(by_stratum)
     exposed_sum, unexposed_sum, weight = terms.sum(axis=0).tolist()
     if weight == 0:
-        return Gap(undefined="nothing to compare: no group holds both kinds")
+        return Gap(undefined="no gap: there is no group with both kinds to compare")
 
     used = (terms[stratum, 2] > 0) & (size > 0)
     rows, stratum = rows[used], stratum[used]
