@@ -77,8 +77,9 @@ def simulate(rng, frames, effect):
             for train in draw_arms(frame, (1,), TRAIN_SIZE, rng)[1]:
                 leaked = np.isin(own, forms[train])
                 correct = rng.binomial(words, ease + rng.normal(0, 0.02) + effect / 100 * leaked)
-                rows.append((treebank, replicate, words.sum(), correct @ leaked, correct @ ~leaked))
-    columns = ["treebank", "replicate", "items", "treated_correct", "control_correct"]
+                counts = words.sum(), words @ leaked, correct @ leaked, correct @ ~leaked
+                rows.append((treebank, replicate, *counts))
+    columns = ["treebank", "replicate", "items", "treated", "treated_correct", "control_correct"]
     differences = paired_differences(pd.DataFrame(rows, columns=columns), columns[:2])
     return group_effects(differences, "treebank")
 
@@ -89,6 +90,7 @@ def test_intervals_cover_the_true_effect_95_times_in_100(effect):
     frames = [framed(rng) for _ in range(4)]
     studies = [simulate(rng, frames, effect) for _ in range(200)]
     overall = pd.DataFrame([overall_effect(study) for study in studies])
-    for intervals in (pd.concat(studies), overall):
+    each = pd.DataFrame([estimate for study in studies for estimate in study.values()])
+    for intervals in (each, overall):
         assert 0.91 < ((intervals.low <= effect) & (effect <= intervals.high)).mean() < 0.99
     assert overall.estimate.mean() == pytest.approx(effect, abs=0.2)

@@ -1,24 +1,27 @@
-import numpy as np
+import math
+
 import pandas as pd
 import pytest
 from scipy import stats
 
-from treeleak.stats.effects import group_effects, mean_interval, overall_effect, paired_differences
+from treeleak.stats.effects import group_effects, mean_estimate, overall_effect, paired_differences
 
 
-def test_mean_interval_is_the_one_sample_t_test():
-    values = pd.Series([0.3, -0.1, 0.8, np.nan, 0.4])
-    oracle = stats.ttest_1samp(values.dropna(), 0)
-    found = mean_interval(values)
-    assert found["n"] == 4
-    assert (found["low"], found["high"]) == pytest.approx(tuple(oracle.confidence_interval()))
-    assert found["p"] == pytest.approx(oracle.pvalue)
+def test_mean_estimate_is_the_one_sample_t_test():
+    values = pd.Series([0.3, -0.1, 0.8, 0.4])
+    oracle = stats.ttest_1samp(values, 0)
+    found = mean_estimate(values, "replicate")
+    assert (found.low, found.high) == pytest.approx(tuple(oracle.confidence_interval()))
+    assert found.p == pytest.approx(oracle.pvalue)
+    assert found.text() == "+0.35 (95% interval -0.24 to +0.94)"
 
 
 def test_one_value_has_no_interval_and_equal_values_have_no_width():
-    assert np.isnan(mean_interval(pd.Series([1.0]))["low"])
-    zeros = mean_interval(pd.Series([0.0, 0.0]))
-    assert (zeros["low"], zeros["high"]) == (0, 0)
+    lone = mean_estimate(pd.Series([1.0]), "replicate")
+    assert lone.text() == "+1.00 (an interval needs two replicates)"
+    zeros = mean_estimate(pd.Series([0.0, 0.0]), "replicate")
+    assert (zeros.low, zeros.high) == (0, 0)
+    assert math.isnan(zeros.p)
 
 
 def test_a_pair_that_lacks_an_arm_is_left_out():
@@ -26,6 +29,7 @@ def test_a_pair_that_lacks_an_arm_is_left_out():
         {
             "replicate": [0, 0, 1],
             "items": 200,
+            "treated": [110, 90, 120],
             "treated_correct": [90, 70, 99],
             "control_correct": [65, 85, 10],
         }
@@ -37,6 +41,6 @@ def test_a_pair_that_lacks_an_arm_is_left_out():
 def test_groups_count_once_whatever_their_replicates():
     replicates = pd.DataFrame({"group": list("aaaaaabb"), "difference": [0, 2] * 3 + [4, 6]})
     groups = group_effects(replicates, "group")
-    assert overall_effect(groups)["estimate"] == 3
-    assert overall_effect(groups.head(1))["high"] == groups.high[0]
-    assert overall_effect(groups.head(0))["n"] == 0
+    assert overall_effect(groups).estimate == 3
+    assert overall_effect({"a": groups["a"]}).high == groups["a"].high
+    assert overall_effect({}).text() == "undefined (no data)"

@@ -4,6 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
+from treeleak.stats.effects import estimate_table
 from treeleak.stats.slopes import clustered_rho, clustered_slopes
 
 TEST_SETS = [18, 14, 8, 5, 4, 4, 4, 3, 3, 2, 2, 2, 2, 1, 1]  # as unequal as real treebanks
@@ -30,8 +31,8 @@ def simulate(rng, between, within, lengths=(12,), repeats=1):
 
 
 def slopes(points):
-    table = clustered_slopes(points, "dug", "las", "treebank", "length", "repeat")
-    return table.set_index("slope")
+    found = clustered_slopes(points, "dug", "las", "treebank", "length", "repeat")
+    return estimate_table(found, "level").set_index("level")
 
 
 def test_slopes_equal_regressions_with_fixed_effects():
@@ -65,7 +66,7 @@ def test_planted_slopes_are_told_apart():
     assert found.low["within"] < -10 < found.high["within"] < 0
     assert found.low["between"] > 0
     assert found.estimate["between"] == pytest.approx(80, abs=30)  # three standard errors
-    assert found.clusters["within"] == 13  # two treebanks have one test set a training set
+    assert found.n["within"] == 13  # two treebanks have one test set a training set
 
 
 def test_intervals_cover_zero_when_dug_does_nothing():
@@ -82,14 +83,14 @@ def test_intervals_cover_zero_when_dug_does_nothing():
 def test_rho_is_spearmans():
     points = simulate(np.random.default_rng(4), 60, 0).round({"dug": 1})
     found = clustered_rho(points, "dug", "las", "treebank")
-    assert found["estimate"] == pytest.approx(stats.spearmanr(points.dug, points.las).statistic)
-    assert found["low"] < found["estimate"] < found["high"]
+    assert found.estimate == pytest.approx(stats.spearmanr(points.dug, points.las).statistic)
+    assert found.low < found.estimate < found.high
 
 
 def test_undefined_values_say_why():
     points = simulate(np.random.default_rng(5), 40, 5)
     alone = slopes(points[points.treebank == 0])
-    assert alone.note.tolist() == [
+    assert alone.reason.tolist() == [
         "an interval needs 3 treebanks",
         "nothing varies at this level",
         "an interval needs 3 treebanks",
@@ -98,4 +99,6 @@ def test_undefined_values_say_why():
     assert alone.estimate.isna().tolist() == [False, True, False]
     assert slopes(points.assign(dug=0.1)).estimate.isna().all()
     assert slopes(points.head(1)).estimate.isna().all()
-    assert "must vary" in clustered_rho(points.assign(dug=0.0), "dug", "las", "treebank")["note"]
+    assert (
+        "dug is constant" in clustered_rho(points.assign(dug=0.0), "dug", "las", "treebank").reason
+    )

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 EXAMPLE = "treeleak run variance UD_English-EWT --dry-run"
 DESIGNS = {
     "variance": "how far the score moves with the seed or the split alone",
+    "controlled": "whether LAS goes with DUG when length and training size are fixed",
+    "randomised": "what leakage does to LAS when it is assigned at random",
 }
 CAUSES_SHOWN = 10
 

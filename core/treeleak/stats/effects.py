@@ -1,69 +1,86 @@
 """The effect of a randomised treatment, from replicates within groups."""
 
-import numpy as np
+import math
+from dataclasses import asdict, dataclass, fields, replace
+
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
-INTERVAL = ["estimate", "low", "high", "p"]
-
-
-def t_interval(estimate: float, error: float, n: int) -> dict[str, float]:
-    """Return the 95% interval and two-sided p of an estimate that rests on `n` independent units.
-
-    Both come from Student's t with n - 1 degrees of freedom. They are NaN for fewer than two units;
-    p is also NaN where estimate and standard error are both zero.
-    """
-    if n < 2:
-        return {"estimate": estimate, "low": np.nan, "high": np.nan, "p": np.nan}
-    margin = stdtrit(n - 1, 0.975) * error
-    with np.errstate(divide="ignore", invalid="ignore"):
-        p = 2 * stdtr(n - 1, -np.abs(np.float64(estimate) / error))
-    return {"estimate": estimate, "low": estimate - margin, "high": estimate + margin, "p": p}
+from treeleak.stats.comparison import t_interval
 
 
-def mean_interval(values: pd.Series) -> dict[str, float]:
-    """Return n, the mean, its t interval and p. Missing values are left out."""
-    n = int(values.count())
-    return {"n": n, **t_interval(values.mean(), values.sem(), n)}
+@dataclass(frozen=True)
+class Estimate:
+    """With its 95% interval and two-sided p. What is undefined is NaN, and `reason` says why."""
+
+    n: int  # the independent units that it rests on
+    estimate: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    p: float = math.nan
+    reason: str = ""
+
+    @classmethod
+    def from_error(cls, n: int, estimate: float, error: float) -> "Estimate":
+        """Student's t with n - 1 degrees of freedom, as the units are often few."""
+        if error == 0:
+            return cls(n, estimate, estimate, estimate, reason="no p, as nothing varies")
+        return cls(n, estimate, *t_interval(estimate, error, n - 1))
+
+    def text(self, style: str = "+.2f") -> str:
+        """For a sentence: "+0.12 (95% interval -0.08 to +0.32)"."""
+        if math.isnan(self.estimate):
+            return f"undefined ({self.reason})"
+        if math.isnan(self.low):
+            return f"{self.estimate:{style}} ({self.reason})"
+        return f"{self.estimate:{style}} (95% interval {self.low:{style}} to {self.high:{style}})"
+
+
+def estimate_table(estimates: dict, name: str) -> pd.DataFrame:
+    """One row an estimate, with its key in the column `name`."""
+    rows = [{name: key, **asdict(estimate)} for key, estimate in estimates.items()]
+    return pd.DataFrame(rows, columns=[name, *(field.name for field in fields(Estimate))])
+
+
+def mean_estimate(values: pd.Series, unit: str) -> Estimate:
+    """The mean of independent values, each from one `unit`."""
+    if len(values) < 2:
+        return Estimate(len(values), values.mean(), reason=f"an interval needs two {unit}s")
+    return Estimate.from_error(len(values), values.mean(), values.sem())
 
 
 def paired_differences(arms: pd.DataFrame, pair: list[str]) -> pd.DataFrame:
-    """Return the `difference` in points, treated minus control, of each pair of arms.
+    """The `difference` in points, treated minus control, of each pair of arms.
 
-    `arms` has a row an arm, with the `items` that it scored and how many were correct among those
-    that it treated (`treated_correct`) and the others (`control_correct`). Each item is treated in
-    exactly one arm of a pair, so
+    `arms` has a row an arm: the `items` that it scored, how many of them it `treated`, and how many
+    were correct among those (`treated_correct`) and among the others (`control_correct`). Each item
+    is treated in exactly one arm of a pair, so
 
-        difference = 100 (Σ treated_correct - Σ control_correct) / items,
+        difference = 100 (Σ treated_correct - Σ control_correct) / items
 
-    which is unbiased for the mean effect on these items. A pair that lacks an arm is left out.
+    is unbiased for the mean effect on these items. A pair that lacks an arm is left out.
     """
-    sums = arms.groupby(pair, as_index=False).agg(
-        arms=("items", "size"),
-        items=("items", "first"),
-        treated=("treated_correct", "sum"),
-        control=("control_correct", "sum"),
-    )
-    sums = sums[sums["arms"] == 2]
-    return sums[pair].assign(difference=100 * (sums["treated"] - sums["control"]) / sums["items"])
+    counts = dict.fromkeys(["treated", "treated_correct", "control_correct"], "sum")
+    sums = arms.groupby(pair, as_index=False).agg({"items": "first", **counts})
+    sums = sums[sums["treated"] == sums["items"]]
+    gained = sums["treated_correct"] - sums["control_correct"]
+    return sums[pair].assign(difference=100 * gained / sums["items"])
 
 
-def group_effects(replicates: pd.DataFrame, group: str) -> pd.DataFrame:
-    """Return each group's mean `difference`, with an interval over its replicates."""
-    rows = [
-        {group: name, **mean_interval(differences)}
-        for name, differences in replicates.groupby(group)["difference"]
-    ]
-    return pd.DataFrame(rows, columns=[group, "n", *INTERVAL])
+def group_effects(replicates: pd.DataFrame, group: str) -> dict[str, Estimate]:
+    """Each group's mean `difference`, with an interval over its replicates."""
+    differences = replicates.groupby(group)["difference"]
+    return {name: mean_estimate(values, "replicate") for name, values in differences}
 
 
-def overall_effect(groups: pd.DataFrame) -> dict[str, float]:
-    """Return the mean of the groups' estimates, with an interval over the `n` groups.
+def overall_effect(groups: dict[str, Estimate]) -> Estimate:
+    """The mean of the groups' estimates, with an interval over groups.
 
     Each group counts once, whatever its size. The spread of their estimates holds the noise within
     groups too, so nothing is added for it. A lone group keeps its own interval.
     """
-    known = groups.dropna(subset="estimate")
+    known = [group for group in groups.values() if not math.isnan(group.estimate)]
+    if not known:
+        return Estimate(0, reason=next((group.reason for group in groups.values()), "no data"))
     if len(known) == 1:
-        return {"n": 1, **{name: known[name].iloc[0] for name in INTERVAL}}
-    return mean_interval(known["estimate"].astype(float))
+        return replace(known[0], n=1)
+    return mean_estimate(pd.Series([group.estimate for group in known]), "group")

@@ -1,0 +1,95 @@
+"""treeleak run randomised"""
+
+import math
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from treeleak.cli.common import print_table
+from treeleak.cli.run import at_least, conduct, report
+
+if TYPE_CHECKING:
+    from treeleak.analysis.randomised import RandomisedResult
+
+EXAMPLE = "treeleak run randomised UD_English-EWT UD_English-GUM --doses 1 2 4 --replicates 20"
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("design").add_argument
+    add(
+        "--kind",
+        choices=["dug", "labelled", "verbatim"],
+        default="dug",
+        help="what is leaked: the shape, the labelled tree, or the sentence itself as a positive "
+        "control (default: dug)",
+    )
+    add(
+        "--doses",
+        type=at_least(1),
+        nargs="+",
+        default=[1, 2, 4],
+        metavar="N",
+        help="training sentences for each leaked shape (default: 1 2 4)",
+    )
+    for option, default, least, meaning in [
+        ("--replicates", 10, 1, "draws of the two halves"),
+        ("--train-size", 1000, 2, "sentences in every training set"),
+        ("--test-size", 1000, 2, "test sentences, but at most a quarter of a treebank"),
+        ("--seed", 0, 0, "of the test set and the draws"),
+    ]:
+        text = f"{meaning} (default: {default})"
+        add(option, type=at_least(least), default=default, metavar="N", help=text)
+
+
+def run(args: Namespace) -> int:
+    from treeleak.analysis.causal_studies import study_of
+    from treeleak.analysis.randomised import randomised_result
+    from treeleak.experiments.once import OncePerTreebank
+    from treeleak.experiments.randomised import RandomisedDesign
+
+    design = RandomisedDesign(
+        args.kind, tuple(args.doses), args.replicates, args.train_size, args.test_size, args.seed
+    )
+    once = OncePerTreebank(design)
+    done = conduct(once, args)
+    study = study_of(done.plan.experiment, design.settings)
+    result = randomised_result(done.store, study, releases=once.releases) if done.outcome else None
+    if result is None:
+        return report(done, args)
+
+    found = {
+        "effect": asdict(result.effect),
+        "observed_gap": asdict(result.gap),
+        "covered": result.covered,
+        "by_dose": result.dose_response.to_dict("records"),
+        "by_treebank": result.by_treebank.to_dict("records"),
+        "scope": result.scope,
+    }
+    status = report(done, args, found)
+    if not args.json:
+        _print_result(result)
+    return status
+
+
+def _print_result(result: "RandomisedResult") -> None:
+    def cells(*values: float, style: str = "+.2f") -> list[str | None]:
+        return [None if math.isnan(value) else format(value, style) for value in values]
+
+    effect = ["Effect", "95% from", "to"]
+    print()
+    print_table(
+        (
+            [
+                row.treebank,
+                *cells(row.covered, style=".0%"),
+                *cells(row.gap, row.estimate, row.low, row.high),
+            ]
+            for row in result.by_treebank.itertuples()
+        ),
+        ["Treebank", "Words covered", "Observed gap", *effect],
+    )
+    if len(result.effects) > 1:
+        print()
+        doses = result.dose_response.itertuples()
+        print_table(([r.dose, *cells(r.estimate, r.low, r.high)] for r in doses), ["Dose", *effect])
+    print("", result.finding, result.bound, result.scope, sep="\n")

@@ -1,0 +1,50 @@
+"""Queries on the runs of the controlled and the randomised experiment."""
+
+import pandas as pd
+
+from treeleak.store.database import Store
+
+LEAKED = {"dug": "dug_seen > 0", "labelled": "labelled_leaked", "verbatim": "verbatim_leaked"}
+CHOSEN = "WHERE run_id IN (SELECT unnest(?::BIGINT[]))"
+
+
+def design_runs(store: Store, design: str) -> pd.DataFrame:
+    """The labels of a design's runs: newest release first, and in it the ingested text first."""
+    sql = """
+        SELECT run_id, system, version, options, mode, settings, release, treebank, fingerprint,
+            role, split_seed AS replicate, runs.test_words
+        FROM runs LEFT JOIN treebanks USING (release, treebank, fingerprint)
+        WHERE design = ?
+        ORDER BY try_cast(string_split(release, '.') AS INTEGER[]) DESC, release,
+            treebanks.code IS NULL, fingerprint, run_id
+    """
+    return store.query(sql, [design])
+
+
+def scores_by_test_set(store: Store, run_ids: list[int]) -> pd.DataFrame:
+    sql = f"""
+        SELECT run_id, test_set, avg((dug_seen > 0)::INTEGER) AS dug,
+            100 * sum(las) / sum(words) AS las
+        FROM sentence_scores {CHOSEN} GROUP BY ALL ORDER BY ALL
+    """
+    return store.query(sql, [run_ids])
+
+
+def scores_by_arm(store: Store, run_ids: list[int], kind: str) -> pd.DataFrame:
+    """Each run's words and correct words, by whether their sentence was measured as leaked."""
+    sql = f"""
+        SELECT run_id, count(*) AS sentences, sum(words) AS items, list(DISTINCT words) AS lengths,
+            sum(words * leaked) AS treated, sum(las * leaked) AS treated_correct,
+            sum(las * (1 - leaked)) AS control_correct
+        FROM (SELECT *, ({LEAKED[kind]})::INTEGER AS leaked FROM sentence_scores {CHOSEN})
+        GROUP BY run_id ORDER BY run_id
+    """
+    return store.query(sql, [run_ids])
+
+
+def scores_by_sentence(store: Store, run_ids: list[int], kind: str) -> pd.DataFrame:
+    sql = f"""
+        SELECT run_id, words, las, coalesce({LEAKED[kind]}, false) AS leaked
+        FROM sentence_scores {CHOSEN} ORDER BY run_id, position
+    """
+    return store.query(sql, [run_ids])
