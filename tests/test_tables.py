@@ -58,7 +58,7 @@ SAVED = {
     "european": "town;size;rate\nÅby;1.200;0,5\nBo;900;−1,25\nCé;15.000;-\nDal;40;7\n".encode(),
     "thousands": 'town,size,rate\nÅby,"1,200",.5\nBo,900,-1.25\nCé,15 000,NA\nDal,40,7\n'.encode(),
     "percent": "Town, Size, Rate\nÅby,1200,0.5%\nBo,900,-1.25 %\nCé,15000,n/a\nDal,40,7%".encode(),
-    "title and total": f"Towns of the north\n\n{CLEAN},,\nTotal,17140,6.25\nFrom a survey\n".encode(),
+    "title and total": f"Our towns\n\n{CLEAN},,\nTotal,17140,6.25\nFrom a survey\n".encode(),
     "workbook": workbook({"A1": "Towns of the north"} | SHEET),
 }
 

@@ -19,7 +19,11 @@ def explained_variance_chart(models: pd.DataFrame) -> Chart:
         split="one split, folds in order",
     )
     clipped = f", cut off at {_FLOOR:g}" if (models[numbers] < _FLOOR).any(axis=None) else ""
-    axis = {"title": f"Explained variance{clipped}", "axis": alt.Axis(tickCount=6, format="~r")}
+
+    def along(field: str) -> alt.X:
+        axis = alt.Axis(tickCount=6, format="~r")
+        return alt.X(f"{field}:Q", title=f"Explained variance{clipped}", axis=axis)
+
     scales = {"domain": list(models.scale.unique())}
     base = alt.Chart(drawn).encode(
         y=alt.Y("model:N", title=None, scale={"domain": list(models.model.unique())}),
@@ -37,15 +41,11 @@ def explained_variance_chart(models: pd.DataFrame) -> Chart:
     return alt.layer(
         alt.Chart(pd.DataFrame({"zero": [0]}))
         .mark_rule(color=GREY, strokeDash=[4, 4])
-        .encode(x=alt.X("zero:Q", **axis)),
-        base.mark_rule(strokeWidth=2).encode(
-            x=alt.X("drawn_p5:Q", **axis), x2="drawn_p95:Q", color=colour
-        ),
-        base.mark_rule(strokeWidth=14).encode(
-            x=alt.X("drawn_p25:Q", **axis), x2="drawn_p75:Q", color=colour
-        ),
+        .encode(x=along("zero")),
+        base.mark_rule(strokeWidth=2).encode(x=along("drawn_p5"), x2="drawn_p95:Q", color=colour),
+        base.mark_rule(strokeWidth=14).encode(x=along("drawn_p25"), x2="drawn_p75:Q", color=colour),
         base.mark_point(color=INK, filled=True, size=110, opacity=1).encode(
-            x=alt.X("drawn_in_order:Q", **axis), shape=diamond
+            x=along("drawn_in_order"), shape=diamond
         ),
         height=max(120, 40 * len(models)),
     )

@@ -1,5 +1,7 @@
 """Estimates with their intervals, one a row: a forest plot."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -37,7 +39,7 @@ def interval_chart(
     labels, groups = list(rows.label.unique()), list(rows.group.unique())
     shares_rows = group is not None and bool(rows.label.duplicated().any())
 
-    channels = {
+    channels: dict[str, Any] = {
         "y": alt.Y("label:N", title=None, scale={"domain": labels}, axis=_LABELS),
         "tooltip": [
             alt.Tooltip("label:N", title="Estimate"),

@@ -1,5 +1,7 @@
 """A scatter plot whose points have names."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -45,7 +47,7 @@ def scatter_chart(
     x_axis = alt.Axis(format=x_format, tickCount=6, labelOverlap=True)
     if log_x and len(points):
         x_axis["values"] = _log_ticks(points.x.min(), points.x.max())
-    position = {
+    position: dict[str, Any] = {
         "x": alt.X("x:Q", title=x_title, scale=x_scale, axis=x_axis),
         "y": alt.Y(
             "y:Q",

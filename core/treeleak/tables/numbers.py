@@ -7,7 +7,7 @@ MISSING = ["", "-", "–", "—", "--", ".", "?", "na", "n/a", "n.a.", "#n/a", "
 _NUMBER = r"[+-]?(?:(?:\d+|[1-9]\d?\d?(?:[{group} ']\d\d\d)+)(?:[{mark}]\d*)?|[{mark}]\d+)"
 _PATTERNS = {
     mark: _NUMBER.format(mark=mark, group=group) + r"(?:[eE][+-]?\d+)? ?%?"
-    for mark, group in [".,", ",."]
+    for mark, group in [(".", ","), (",", ".")]
 }
 
 

@@ -85,7 +85,7 @@ def slider(
     **more: Any,
 ) -> Value:
     """A number, or a range if the default is a pair."""
-    value = st.slider(label, low, high, default, step, key=key, **_IN_URL, **more)
+    value: Any = st.slider(label, low, high, default, step, key=key, **_IN_URL, **more)
     settings.note(label, value)
     return value
 
