@@ -1,6 +1,7 @@
 """DUG and LAS by sentence length."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import altair as alt
 import pandas as pd
@@ -57,7 +58,7 @@ def correlations_by_length(table: pd.DataFrame) -> Chart:
     rows = table.dropna(subset="r").assign(given=lambda t: "given " + t.given)
     groups = list(rows.given.unique())
     rows["shown"] = rows.length + 0.3 * (rows.given.map(groups.index) - (len(groups) - 1) / 2)
-    y_axis = {"title": "ρ of DUG and LAS, with corrected interval", "scale": {"domain": [-1, 1]}}
+    y = partial(alt.Y, title="ρ of DUG and LAS, with corrected interval", scale={"domain": [-1, 1]})
     base = alt.Chart(rows).encode(
         x=_length_axis("shown"),
         color=alt.Color("given:N", scale={"domain": groups}, legend={"title": None}),
@@ -71,9 +72,9 @@ def correlations_by_length(table: pd.DataFrame) -> Chart:
     )
     zero = alt.Chart(pd.DataFrame({"r": [0]})).mark_rule(color=GREY, strokeDash=[4, 4])
     return alt.layer(
-        zero.encode(y=alt.Y("r:Q", **y_axis)),
-        base.mark_rule(strokeWidth=2).encode(y=alt.Y("low:Q", **y_axis), y2="high:Q"),
-        base.mark_circle(size=70, opacity=1).encode(y=alt.Y("r:Q", **y_axis)),
+        zero.encode(y=y("r:Q")),
+        base.mark_rule(strokeWidth=2).encode(y=y("low:Q"), y2="high:Q"),
+        base.mark_circle(size=70, opacity=1).encode(y=y("r:Q")),
         height=HEIGHT,
     )
 
@@ -81,7 +82,7 @@ def correlations_by_length(table: pd.DataFrame) -> Chart:
 def spread_chart(spread: pd.DataFrame) -> Chart:
     """A box for each length: the quartiles of DUG over treebanks, and lines to its extremes."""
     title = "DUG (share of test sentences)"
-    y_axis = {"title": title, "scale": {"domain": [0, 1]}, "axis": {"format": ".0%"}}
+    y = partial(alt.Y, title=title, scale={"domain": [0, 1]}, axis={"format": ".0%"})
     base = alt.Chart(spread).encode(
         x=_length_axis("length"),
         tooltip=[
@@ -93,9 +94,9 @@ def spread_chart(spread: pd.DataFrame) -> Chart:
         ],
     )
     return alt.layer(
-        base.mark_rule(color=GREY).encode(y=alt.Y("least:Q", **y_axis), y2="greatest:Q"),
-        base.mark_bar(size=11, color=BLUE).encode(y=alt.Y("lower:Q", **y_axis), y2="upper:Q"),
-        base.mark_circle(size=45, opacity=1, color=ORANGE).encode(y=alt.Y("median:Q", **y_axis)),
+        base.mark_rule(color=GREY).encode(y=y("least:Q"), y2="greatest:Q"),
+        base.mark_bar(size=11, color=BLUE).encode(y=y("lower:Q"), y2="upper:Q"),
+        base.mark_circle(size=45, opacity=1, color=ORANGE).encode(y=y("median:Q")),
         height=HEIGHT,
     )
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from treeleak.cli.common import add_store_option, print_json, print_notice, print_table, store_from
 from treeleak.errors import InputError, TreeleakError
@@ -52,7 +53,7 @@ def run(args: Namespace) -> None:
 
     for notice in done.notices:
         print_notice(notice)
-    runs = [
+    runs: list[dict[str, Any]] = [
         {field.name: getattr(result.run, field.name) for field in fields(Labels)}
         | {"outcome": outcome, "scores": {row["metric"]: row["value"] for row in result.scores}}
         for result, outcome in zip(done.results, done.outcomes, strict=True)

@@ -7,7 +7,8 @@ and a unit is whatever gets drawn: a sentence or a document.
 import numpy as np
 
 SAMPLES = 10_000
-DRAWS_AT_ONCE = 2**19  # bounds the memory, however many samples there are
+# Few enough to stay in the cache and on one thread: BLAS threads stall on a busy machine.
+PRODUCTS_AT_ONCE = 2**18
 
 
 def f1_scores(counts: np.ndarray) -> np.ndarray:
@@ -26,12 +27,13 @@ def resample_f1(counts: np.ndarray, samples: int = SAMPLES, seed: int = 0) -> np
     parts = np.concatenate([counts[..., 0], counts[..., 1] + counts[..., 2]]).T.astype(float)
     sums = np.empty((samples, 2 * systems))
     random = np.random.default_rng(seed)
-    batch = max(1, DRAWS_AT_ONCE // units)
+    batch = max(1, PRODUCTS_AT_ONCE // parts.size)
     for first in range(0, samples, batch):
         rows = min(batch, samples - first)
         drawn = random.integers(units, size=(rows, units))
-        times_drawn = np.array([np.bincount(row, minlength=units) for row in drawn], float)
-        sums[first : first + rows] = times_drawn @ parts
+        drawn += units * np.arange(rows)[:, None]
+        times_drawn = np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
+        sums[first : first + rows] = times_drawn.astype(float) @ parts
     return 200 * sums[:, :systems] / np.maximum(sums[:, systems:], 1)
 
 
