@@ -58,11 +58,13 @@ def test_a_parser_that_knows_only_leaked_shapes_has_a_slope_of_100(folders, empt
     assert controlled_result(empty_store, lengths=[12]) is None
 
 
-def test_a_treebank_in_two_releases_counts_once(tmp_path, empty_store, run_json):
-    old, new = (invented.write_treebank(tmp_path / r, sizes=(600, 0, 0)) for r in ("2.7", "2.15"))
+@pytest.mark.parametrize("old_name", ["French-Rhapsodie", "French-Spoken"])
+def test_a_treebank_in_two_releases_counts_once(tmp_path, empty_store, run_json, old_name):
+    old = invented.write_treebank(tmp_path / "2.7", old_name, (600, 0, 0))
+    new = invented.write_treebank(tmp_path / "2.15", "French-Rhapsodie", (600, 0, 0))
     words = [*OPTIONS, "--store", empty_store.path]
     both = run_json("run", "controlled", old, new, *words)
-    assert both["skipped"] == {"Invented-A (2.15)": "it counts once, in release 2.7"}
+    assert both["skipped"] == {"French-Rhapsodie (2.15)": "it counts once, in release 2.7"}
     run_json("run", "controlled", new, *words)
     assert set(controlled_result(empty_store).points.release) == {"2.15"}
     assert "release 2.7" in run_json("run", "controlled", old, *words)["scope"]

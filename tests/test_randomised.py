@@ -12,6 +12,7 @@ from treeleak.cli.main import main
 from treeleak.corpus.columns import concatenate
 from treeleak.corpus.reading import parse_conllu
 from treeleak.corpus.treebanks import find_treebanks
+from treeleak.errors import TreeleakError
 from treeleak.experiments.planning import Experiment
 from treeleak.experiments.randomised import RandomisedDesign, merged_documents
 
@@ -80,6 +81,12 @@ def test_studies_stay_apart_and_dug_is_the_default(folders, empty_store):
     assert (result.study.settings["kind"], result.effect.n) == ("dug", 2)
     kinds = effects_by_kind(empty_store, result.study)
     assert kinds.set_index("kind").n.to_dict() == {"DUG, dose 1": 2, "Verbatim, dose 1": 3}
+
+
+@pytest.mark.parametrize("wrong", [{"kind": "uug"}, {"doses": (0, 1)}, {"doses": ()}])
+def test_settings_that_could_not_be_analysed_are_refused(wrong):
+    with pytest.raises(TreeleakError):
+        RandomisedDesign(**wrong)
 
 
 def test_a_document_that_spans_files_is_one_document():

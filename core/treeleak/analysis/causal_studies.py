@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from treeleak.corpus.renamed import latest_name
 from treeleak.shapes.kinds import KINDS
 from treeleak.store.causal import design_runs
 from treeleak.store.database import Store
@@ -56,7 +57,7 @@ def study_of(experiment: "Experiment", settings: Mapping[str, Any]) -> CausalStu
 
 def list_studies(store: Store, design: str) -> list[CausalStudy]:
     """The stored studies of a design. The first is the default: DUG, on the most treebanks."""
-    sizes = _runs(store, design).groupby([*PARSER, "settings"]).treebank.agg(["nunique", "size"])
+    sizes = _runs(store, design).groupby([*PARSER, "settings"]).latest_name.agg(["nunique", "size"])
     ranked = sizes.sort_values(["nunique", "size"], ascending=False, kind="stable").index
     studies = [
         CausalStudy(design, system, version, options, mode, json.loads(settings))
@@ -76,15 +77,15 @@ def study_runs(
     labels = [getattr(study, name) for name in PARSER] + [_text(study.settings)]
     runs = runs[(runs[[*PARSER, "settings"]] == labels).all(axis=1)]
     if releases is not None:
-        runs = runs[runs.release == runs.treebank.map(releases)]
-    text = ["treebank", "release", "fingerprint"]
-    return runs.merge(runs[text].drop_duplicates("treebank"))
+        runs = runs[runs.release == runs.latest_name.map(releases)]
+    return runs.merge(runs.drop_duplicates("latest_name")[["treebank", "release", "fingerprint"]])
 
 
 def _runs(store: Store, design: str) -> pd.DataFrame:
     runs, varied = design_runs(store, design), VARIED[design]
     settings = [json.loads(text) for text in runs.settings]
     runs[varied] = [own.pop(varied, 0) for own in settings]
+    runs["latest_name"] = runs.treebank.map(latest_name)
     return runs.assign(settings=[_text(shared) for shared in settings])
 
 

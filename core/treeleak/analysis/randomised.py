@@ -150,10 +150,12 @@ def randomised_result(
     sentences = observed[["run_id", "treebank"]].merge(
         scores_by_sentence(store, observed.run_id.tolist(), kind)
     )
-    gaps = {
-        name: _observed_gap(sentences[sentences.treebank == name], lengths)
-        for name, lengths in tested.lengths.items()
-    }
+    gaps = dict.fromkeys(
+        tested.index, Estimate(0, reason="the run without intervention is missing")
+    )
+    for name, rows in sentences.groupby("treebank"):
+        if name in gaps:
+            gaps[name] = _observed_gap(rows[rows.words.isin(tested.lengths[name])])
     coverage = tested[["release", "sentences"]].assign(
         words=tested["items"].astype(int), test_words=observed.set_index("treebank").test_words
     )
@@ -167,19 +169,18 @@ def effects_by_kind(store: Store, study: CausalStudy) -> pd.DataFrame:
     def shared(one: CausalStudy) -> CausalStudy:
         return replace(one, settings={**one.settings, "kind": None, "doses": None})
 
-    effects = {}
-    for other in list_studies(store, "randomised"):
+    effects: dict[str, RandomisedResult] = {}
+    for other in [study, *list_studies(store, "randomised")]:
         dose = min(other.settings["doses"])
-        if shared(other) == shared(study) and (result := randomised_result(store, other, dose)):
-            effects.setdefault(f"{KINDS[other.settings['kind']]}, dose {dose}", result)
+        name = f"{KINDS[other.settings['kind']]}, dose {dose}"
+        wanted = name not in effects and shared(other) == shared(study)
+        if wanted and (result := randomised_result(store, other, dose)):
+            effects[name] = result
     table = estimate_table({name: result.effect for name, result in effects.items()}, "kind")
-    return table.assign(covered=[result.covered for result in effects.values()])
+    return table.assign(covered=[result.covered for result in effects.values()]).sort_values("kind")
 
 
-def _observed_gap(sentences: pd.DataFrame, lengths: list[int]) -> Estimate:
-    if sentences.empty:
-        return Estimate(0, reason="the run without intervention is missing")
-    rows = sentences[sentences.words.isin(lengths)]
+def _observed_gap(rows: pd.DataFrame) -> Estimate:
     found = stratified_gap(rows.las, rows.words, rows.leaked, [rows.words])
     if found.gap is None:
         return Estimate(0, reason="no length has both leaked and unleaked test sentences")

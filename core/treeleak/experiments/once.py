@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from treeleak.corpus.renamed import latest_name
 from treeleak.corpus.treebanks import Treebank
 from treeleak.experiments.jobs import Design, Job, Unsuitable
 from treeleak.store.runs import Run
@@ -13,12 +14,13 @@ class OncePerTreebank:
     def __init__(self, design: Design) -> None:
         self.design = design
         self.name = design.name
-        self.releases: dict[str, str] = {}
+        self.releases: dict[str, str] = {}  # by the treebank's latest name
 
     def plan(self, treebank: Treebank, labels: Run) -> Iterable[Job]:
-        release = self.releases.get(treebank.name, treebank.release)
+        name = latest_name(treebank.name)
+        release = self.releases.get(name, treebank.release)
         if release != treebank.release:
             raise Unsuitable(f"it counts once, in release {release}")
         jobs = list(self.design.plan(treebank, labels))
-        self.releases[treebank.name] = release
+        self.releases[name] = release
         return jobs

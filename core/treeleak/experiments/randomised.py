@@ -9,9 +9,11 @@ import numpy as np
 
 from treeleak.corpus.columns import Corpus
 from treeleak.corpus.treebanks import Treebank
+from treeleak.errors import TreeleakError
 from treeleak.experiments.assignment import Frame, draw_arms, fix_frame, hold_out
 from treeleak.experiments.jobs import Job, Unsuitable
 from treeleak.shapes.forms import NO_TEXT, sentence_forms
+from treeleak.store.causal import LEAKED
 from treeleak.store.runs import Run
 
 FEWEST_PAIRS = 5  # with fewer, replicates would keep drawing the same halves
@@ -33,6 +35,12 @@ class RandomisedDesign:
     test_size: int = 1000
     seed: int = 0
     name = "randomised"
+
+    def __post_init__(self) -> None:
+        if self.kind not in LEAKED:
+            raise TreeleakError(f"the kind must be one of {', '.join(LEAKED)}, not {self.kind}")
+        if min(self.doses, default=0) < 1:
+            raise TreeleakError("give at least one dose, and none below 1")
 
     @property
     def settings(self) -> dict[str, Any]:
