@@ -52,7 +52,7 @@ def test_a_parser_that_knows_only_leaked_shapes_has_a_slope_of_100(folders, empt
     result = controlled_result(empty_store, lengths=[7, 8])
     assert result.points.las.tolist() == pytest.approx((100 * result.points.dug).tolist())
     assert [slope.estimate for slope in result.slopes.values()] == pytest.approx([100] * 3)
-    assert result.at(7).rho.estimate == 1
+    assert result.rho.estimate == pytest.approx(1, abs=0.01)  # centring can break ties
     assert result.pooled.groupby("length").dug.mean().tolist() == pytest.approx([0, 0])
     assert controlled_result(empty_store).lengths == [7]
     assert controlled_result(empty_store, lengths=[12]) is None

@@ -23,19 +23,15 @@ NAMES = {"dug": "DUG", "las": "LAS"}  # for the reason that goes with an undefin
 class ControlledResult:
     study: CausalStudy
     points: pd.DataFrame  # a row a test set: treebank, release, length, repeat, test_set, dug, las
+    rho: Estimate  # Spearman's, of DUG and LAS over all test sets; n counts treebanks
 
     @property
     def lengths(self) -> list[int]:
         return sorted(self.points.length.unique().tolist())
 
-    def at(self, length: int) -> "ControlledResult":
-        return ControlledResult(self.study, self.points[self.points.length == length])
-
     @property
     def pooled(self) -> pd.DataFrame:
-        """The points. Of several lengths, each is centred first: short sentences leak more."""
-        several = len(self.lengths) > 1
-        return centre(self.points, ["dug", "las"], ["length"]) if several else self.points
+        return _pooled(self.points)
 
     @property
     def within(self) -> pd.DataFrame:
@@ -43,19 +39,9 @@ class ControlledResult:
         return centre(self.points, ["dug", "las"], ["treebank", "length", "repeat"])
 
     @cached_property
-    def rho(self) -> Estimate:
-        """Spearman's rho of DUG and LAS over all test sets; n counts treebanks."""
-        return clustered_rho(self.pooled.rename(columns=NAMES), "DUG", "LAS", "treebank")
-
-    @cached_property
     def slopes(self) -> dict[str, Estimate]:
         """Pooled, between and within, in LAS points per unit of DUG. It imports statsmodels."""
         return clustered_slopes(self.points, "dug", "las", "treebank", "length", "repeat")
-
-    @property
-    def rho_by_length(self) -> pd.DataFrame:
-        table = estimate_table({length: self.at(length).rho for length in self.lengths}, "length")
-        return table.assign(test_sets=table.length.map(self.points.length.value_counts()))
 
     @property
     def scope(self) -> str:
@@ -116,13 +102,29 @@ def controlled_result(
     points = labels.merge(scores_by_test_set(store, runs.run_id.tolist()))
     order = ["treebank", "release", "length", "repeat", "test_set"]
     points = points[[*order, "dug", "las"]].sort_values(order, ignore_index=True)
-    return None if points.empty else ControlledResult(study, points)
+    return None if points.empty else ControlledResult(study, points, _rho(points))
+
+
+def rho_by_length(store: Store, study: CausalStudy) -> pd.DataFrame:
+    lengths = study_lengths(store, study)[0]
+    results = {n: result for n in lengths if (result := controlled_result(store, study, [n]))}
+    table = estimate_table({n: result.rho for n, result in results.items()}, "length")
+    return table.assign(test_sets=[len(result.points) for result in results.values()])
 
 
 def study_lengths(store: Store, study: CausalStudy) -> tuple[list[int], int]:
     """The lengths that a study has, and the default among them."""
     runs = study_runs(store, study)
     return sorted(runs.length.unique().tolist()), _default_length(runs)
+
+
+def _pooled(points: pd.DataFrame) -> pd.DataFrame:
+    """Of several lengths, each is centred first: short sentences leak more and score higher."""
+    return centre(points, ["dug", "las"], ["length"]) if points.length.nunique() > 1 else points
+
+
+def _rho(points: pd.DataFrame) -> Estimate:
+    return clustered_rho(_pooled(points).rename(columns=NAMES), "DUG", "LAS", "treebank")
 
 
 def _default_length(runs: pd.DataFrame) -> int:

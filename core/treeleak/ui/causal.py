@@ -4,7 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from treeleak.analysis.causal_studies import CausalStudy, list_studies
-from treeleak.analysis.controlled import ControlledResult, controlled_result, study_lengths
+from treeleak.analysis.controlled import (
+    ControlledResult,
+    controlled_result,
+    rho_by_length,
+    study_lengths,
+)
 from treeleak.analysis.randomised import (
     LEAKED_THING,
     RandomisedResult,
@@ -68,9 +73,8 @@ def controlled_section() -> None:
         length = widgets.select("Length", options | every, "length", default)
     with right:
         view = widgets.switch("View", VIEWS, "view")
-    everything = page.load(controlled_result, study, lengths)
-    assert everything is not None
-    result = everything if length == ALL_LENGTHS else everything.at(length)
+    result = page.load(controlled_result, study, lengths if length == ALL_LENGTHS else [length])
+    assert result is not None  # only stored lengths are on offer
 
     display.finding(result.pooled_finding if view == "pooled" else result.within_finding)
     display.note(result.scope)
@@ -79,8 +83,7 @@ def controlled_section() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with right:
         if view == "pooled":
-            _show_rho(everything)
-            display.note(result.independence_note)
+            _show_rho(result)
         else:
             _show_slopes(result)
         names = {"": "None"} | {name: name for name in result.points.treebank.unique()}
@@ -142,7 +145,8 @@ def _show_points(result: ControlledResult, view: str, focus: str) -> None:
 
 def _show_rho(result: ControlledResult) -> None:
     headings = {"length": "Words", "n": "Treebanks", "test_sets": "Test sets", "estimate": "ρ"}
-    _show(result.rho_by_length, headings | INTERVAL, "Pooled rho by length", ".2f")
+    _show(page.load(rho_by_length, result.study), headings | INTERVAL, "Rho by length", ".2f")
+    display.note(result.independence_note)
 
 
 def _show_slopes(result: ControlledResult) -> None:
