@@ -36,9 +36,9 @@ WHOLE = {
             AND (SELECT count(*) FROM treebanks WHERE release = r.release) = 1
         FROM (SELECT release FROM treebanks UNION SELECT release FROM sentences) AS r""",
     "import": """
-        SELECT system, sentences = 60 AND metrics > 0 FROM runs
-        FULL JOIN (SELECT run_id, count(*) AS sentences FROM sentence_scores GROUP BY ALL) USING (run_id)
-        FULL JOIN (SELECT run_id, count(*) AS metrics FROM run_scores GROUP BY ALL) USING (run_id)""",
+        SELECT system, n = 60 AND m > 0 FROM runs
+        FULL JOIN (SELECT run_id, count(*) AS n FROM sentence_scores GROUP BY ALL) USING (run_id)
+        FULL JOIN (SELECT run_id, count(*) AS m FROM run_scores GROUP BY ALL) USING (run_id)""",
 }
 
 

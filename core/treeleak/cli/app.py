@@ -1,6 +1,7 @@
 """treeleak app"""
 
 import os
+import runpy
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -21,8 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
-
     from treeleak.locations import APP_FOLDER, store_path
 
     if args.store:
@@ -39,4 +38,5 @@ def run(args: Namespace) -> None:
     # Streamlit reads .streamlit/config.toml beside the script, from any working folder.
     options = {"port": args.port, "address": args.address, "headless": args.headless}
     flags = [f"--server.{name}={value}" for name, value in options.items() if value]
-    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")  # in this process, so signals reach it
