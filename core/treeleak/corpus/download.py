@@ -83,6 +83,7 @@ def fetch(download: Download, retries: int = RETRIES, progress: bool = False) ->
         try:
             transfer(url, target, cache)
         except requests.HTTPError as error:
+            assert error.response is not None
             status = error.response.status_code
             if status >= 500 or status in PASSING_REFUSALS:
                 raise ValueError(f"the server answered {status}") from None
