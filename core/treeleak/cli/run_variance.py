@@ -1,8 +1,12 @@
 """treeleak run variance"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from math import isnan
+from typing import Any
 
-from treeleak.cli.run import at_least, conduct, report
+from treeleak.cli.common import print_table
+from treeleak.cli.run import Conducted, at_least, conduct, report
 
 EXAMPLE = "treeleak run variance ud-treebanks-v2.5.tgz --grouped 10 --crossed 3"
 COUNTS = {
@@ -10,6 +14,15 @@ COUNTS = {
     "splits": (10, "random splits of the standard sizes"),
     "grouped": (0, "splits that keep documents and verbatim repeats together"),
     "crossed": (0, "train each of the first N random splits with N seeds"),
+}
+HEADINGS = {
+    "reference": "Reference",
+    "seeds_mean": "Seeds: mean",
+    "seeds_sd": "SD",
+    "seeds_range": "Range",
+    "splits_mean": "Random splits: mean",
+    "splits_sd": "SD",
+    "splits_range": "Range",
 }
 
 
@@ -24,4 +37,43 @@ def run(args: Namespace) -> int:
     from treeleak.experiments.variance import VarianceDesign
 
     done = conduct(VarianceDesign(args.seeds, args.splits, args.grouped, args.crossed), args)
-    return report(done, args)
+    if args.dry_run or not done.plan.shares:
+        return report(done, args)
+    results = _results(done)
+    if not args.json:
+        _print_results(results)
+    return report(done, args, results)
+
+
+def _results(done: Conducted) -> dict[str, Any]:
+    """All stored runs of this parser on the given treebanks, those of earlier commands too."""
+    from treeleak.analysis.variance import Setup, exact_repeats, score_ranges
+
+    parser, mode = done.plan.experiment.parser, done.plan.experiment.mode
+    sources = [share.source for share in done.plan.shares]
+    releases = {}
+    for release in sorted({source.release for source in sources}):
+        names = [source.name for source in sources if source.release == release]
+        setup = Setup("run", parser.name, parser.version, parser.options, mode, release)
+        ranges = score_ranges(done.store, setup).only(names)
+        repeats = {t: same for t, same in exact_repeats(done.store, setup).items() if t in names}
+        releases[release] = {
+            "las": ranges.flat().drop(columns="origin").to_dict("records"),
+            "summary": {source: asdict(spread) for source, spread in ranges.spreads().items()},
+            "repeat_identical": repeats,
+        }
+    return {"releases": releases}
+
+
+def _print_results(results: dict[str, Any]) -> None:
+    from treeleak.analysis.variance_findings import repeat_finding
+
+    for release, result in results["releases"].items():
+        rows = [
+            [row["treebank"], *("-" if isnan(row[c]) else f"{row[c]:.2f}" for c in HEADINGS)]
+            for row in result["las"]
+        ]
+        if rows:
+            print_table(rows, [f"LAS, release {release}", *HEADINGS.values()])
+        if result["repeat_identical"]:
+            print(f"\n{repeat_finding(result['repeat_identical'])}\n")

@@ -1,0 +1,36 @@
+"""How far does a score move with the seed or the split alone?"""
+
+import streamlit as st
+
+from treeleak.analysis.variance import METRICS, RANDOM, list_setups
+from treeleak.ui import display, page, variance, variance_beyond, widgets
+
+VIEWS = {
+    "Ranges": variance.relative_ranges,
+    "Absolute scores": variance.absolute_scores,
+    "Best against worst": variance.best_against_worst,
+    "Sources": variance_beyond.sources,
+    "Size": variance_beyond.by_size,
+    "Gain from splits": variance_beyond.gains,
+    "Seeds alone": variance_beyond.seeds_alone,
+}
+VIEWS_OF_SPLITS = ("Ranges", "Absolute scores", "Size", "Gain from splits")
+
+page.start("Variance")
+setups = page.load(list_setups)
+if not setups:
+    page.stop(
+        "No parser has several seeds or splits yet. Run `treeleak run variance`, "
+        "or add your own runs with `treeleak import`."
+    )
+view = widgets.switch("View", list(VIEWS), "view", label_visibility="collapsed")
+with st.sidebar:
+    setup = widgets.select("Parser", {setup: setup.label for setup in setups}, "parser")
+    contents = setups[setup]
+    display.note(setup.label + (f". A seed changes {contents.varied}." if contents.varied else ""))
+    metric = widgets.select("Metric", {name: METRICS[name] for name in contents.metrics}, "metric")
+    split = RANDOM
+    if contents.splits and view in VIEWS_OF_SPLITS:
+        split = widgets.select("Splits", contents.splits, "splits", RANDOM)
+
+VIEWS[view](variance.Choice(setup, metric, split))
