@@ -31,8 +31,8 @@ ROLES = {
 SINGLE = ("dev", "test")  # a second file replaces the first
 OUTPUTS = ("a", "b")
 
-# All after decompression. The defaults suit a host with 1 GB of memory.
-FILE_BYTES = int(os.environ.get("TREELEAK_UPLOAD_MIB", 32)) * 2**20
+# All after decompression. Splitting a visitor's files takes about seven times their size.
+FILE_BYTES = int(os.environ.get("TREELEAK_UPLOAD_MIB", 20)) * 2**20
 SESSION_BYTES = 2 * FILE_BYTES
 SERVER_BYTES = 3 * FILE_BYTES
 MOST_FILES = 200
@@ -140,8 +140,9 @@ def ask_for_files() -> Files:
     st.caption(
         "CoNLL-U, plain or as .gz, .xz or .bz2. The training set may come in parts, and a system "
         f"with one output for each seed. Limits after decompression: {FILE_BYTES >> 20} MiB a "
-        f"file and {SESSION_BYTES >> 20} MiB in all; the commands take larger files. Nobody else "
-        "sees your files. They are held in memory, and dropped soon after you close this tab."
+        f"file and {SESSION_BYTES >> 20} MiB in all (on your own machine, "
+        "`TREELEAK_UPLOAD_MIB` raises them). Nobody else sees your files. They are held in memory, "
+        "and dropped soon after you close this tab."
     )
     return files
 
