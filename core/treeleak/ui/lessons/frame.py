@@ -1,0 +1,108 @@
+"""The steps of every lesson: predict, move one thing, see real data, keep one rule."""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+
+import pandas as pd
+import streamlit as st
+
+from treeleak.analysis.lessons import Answer
+from treeleak.ui import settings, widgets
+from treeleak.ui.display import show_table
+from treeleak.ui.text import escape
+
+# By the name of its module, which has a `show()`.
+LESSONS = {
+    "confounding": "Confounding",
+    "curve": "The wrong curve",
+    "lottery": "The lottery",
+    "cell": "One wrong cell",
+    "groups": "Between and within",
+}
+DIRECTIONS = {"above": "Clearly positive", "near": "Close to zero", "below": "Clearly negative"}
+INTERVAL = {"low": "95% from", "high": "to"}
+NO_PUBLISHED = (
+    "This store lacks the published scores that are needed here. The demo has them: start "
+    "`treeleak app` without `--store` or `TREELEAK_STORE`."
+)
+WORDS = """
+- A **parser** is a program that works out the grammar of a sentence. It draws a **tree**: an arrow
+  to each word from the word that it depends on.
+- A **treebank** is a set of sentences in one language, with trees that people have checked. The
+  parser learns from its **training** part, and is examined on its **test** part.
+- **LAS** is the mark in that exam: the percentage of words whose arrow and label are right.
+- **Leakage** (DUG on the other pages) is the share of test sentences whose tree has the same shape
+  as some training sentence's. The worry is that these are exam questions seen in advance.
+- To **hold something fixed**, or adjust for it, is to compare only cases that are alike in it. In
+  practice, one fits a line to it and works with what the line leaves over.
+- A **95% interval** is the range of true values that the data leave plausible. A result is called
+  **significant** when p < 0.05, which is when that range excludes zero.
+"""
+
+
+def show_lessons() -> None:
+    chosen = widgets.switch("Lesson", LESSONS, "lesson", label_visibility="collapsed")
+    order = list(LESSONS)
+    number = order.index(chosen) + 1
+    st.header(f"Lesson {number}: {LESSONS[chosen]}", anchor=False)
+    st.expander("New to parsing? The words used here", expanded=number == 1).markdown(WORDS)
+    import_module(f"treeleak.ui.lessons.{chosen}").show()  # late, as it loads the chart library
+    if number < len(order):
+        following = order[number]
+        label = f"Next lesson: {LESSONS[following]}"
+        st.button(label, on_click=st.session_state.update, args=[{"lesson": following}])
+
+
+def say(markdown: str) -> None:
+    """The lesson's own prose, in lines short enough to read."""
+    st.markdown(markdown, width=820)
+
+
+def predict(
+    question: str, options: Mapping[str, str], key: str, solve: Callable[[], Answer]
+) -> None:
+    """Ask, and end the page here until the student has answered. Then mark the answer."""
+    st.subheader("1. Predict", anchor=False)
+    say(question)
+    guess = st.radio(
+        "Your prediction",
+        list(options),
+        None,
+        options.__getitem__,
+        key,
+        bind="query-params",
+        persist_state="page",
+    )
+    if guess is None:
+        st.caption("Choose one to go on. A wrong guess teaches as much as a right one.")
+        st.stop()
+    settings.note("Prediction", options[guess])
+    answer = solve()
+    if guess == answer.option:
+        st.success(f"**You were right.** {escape(answer.evidence)}", width=820)
+    else:
+        outcome = escape(options[answer.option])
+        st.warning(f"**It came out otherwise: {outcome}.** {escape(answer.evidence)}", width=820)
+
+
+def move(instruction: str, simulated: bool) -> None:
+    st.subheader("2. Move one thing", anchor=False)
+    if simulated:
+        st.badge("Simulated data", color="violet")
+    say(instruction)
+
+
+def real_data(introduction: str) -> None:
+    st.subheader("3. See it in real data", anchor=False)
+    say(introduction)
+
+
+def rule(sentence: str) -> None:
+    st.subheader("4. The rule", anchor=False)
+    st.container(border=True, width=820).markdown(f"**{sentence}**")
+
+
+def show_columns(table: pd.DataFrame, headings: Mapping[str, str], name: str, style: str) -> None:
+    """The columns in `headings`, with every fraction but p in one `style`."""
+    shown = table[list(headings)].rename(columns=headings)
+    show_table(shown, name, dict.fromkeys(shown.select_dtypes("float"), style))

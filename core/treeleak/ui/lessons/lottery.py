@@ -1,0 +1,68 @@
+"""Lesson 3: on a small table, one cross-validation split is one lottery ticket."""
+
+import pandas as pd
+import streamlit as st
+
+from treeleak.analysis.lessons_published import Lottery, lesson_table, lotteries_finding, lottery
+from treeleak.analysis.studies import SOGAARD, UDPIPE1
+from treeleak.charts.lessons import lottery_chart
+from treeleak.ui import page, widgets
+from treeleak.ui.display import finding, show_beside
+from treeleak.ui.lessons import frame
+
+SET_UP = """
+A fair test of a model uses data that it has not seen. **Cross-validation** splits the rows into
+three parts, fits the model to two, predicts the third, and takes turns. The score is **explained
+variance**: 1 is perfect, 0 is no better than guessing the mean, and below 0 is worse.
+
+Søgaard (2020) predicted LAS from training size and leakage on {treebanks} real treebanks. He split
+the rows in the order of his table, which gives **{score:.3f}**.
+"""
+QUESTION = """
+We keep the data and the model, and only shuffle the rows before we split them, {splits:,} times.
+How many of these splits score at least {score:.3f}?
+"""
+OPTIONS = {"few": "A quarter at most", "half": "Roughly half", "most": "Over three quarters"}
+MOVE = """
+These are his real data, and each number is another shuffle. Try five. Which would you have
+published, and what would you have concluded if it had been your only one?
+"""
+REAL = "The same model, on the published scores of another parser, UDPipe 1.2, on more treebanks."
+RULE = "One split is one lottery ticket. Repeat it with many seeds, and report the spread."
+IN_ORDER = "Rows in the table's order"
+
+
+def show() -> None:
+    table = page.load(lesson_table, SOGAARD)
+    if table is None:
+        page.stop(frame.NO_PUBLISHED)
+    result = lottery(table)
+    splits = len(result.shuffled)
+    frame.say(SET_UP.format(treebanks=result.treebanks, score=result.in_order))
+    question = QUESTION.format(splits=splits, score=result.in_order)
+    frame.predict(question, OPTIONS, "prediction3", lambda: result.answer)
+
+    frame.move(MOVE, simulated=False)
+    seed = widgets.slider("Split (the seed of the shuffle)", 0, splits - 1, "split", 0, width=820)
+    finding(result.ticket(seed))
+    _show_lottery(result, {"Your split": result.shuffled[seed]}, "Søgaard's model over splits")
+
+    frame.real_data(REAL)
+    if (larger := page.load(lesson_table, UDPIPE1)) is None:
+        st.info(frame.NO_PUBLISHED)
+    else:
+        other = lottery(larger)
+        finding(lotteries_finding(result, other))
+        _show_lottery(other, {}, "The same model on the scores of UDPipe")
+    frame.rule(RULE)
+
+
+def _show_lottery(result: Lottery, more: dict[str, float], name: str) -> None:
+    marks, spread = {IN_ORDER: result.in_order, **more}, result.spread
+    scores = marks | {
+        "5% of splits are below": spread["low"],
+        "Half are below": spread["median"],
+        "95% are below": spread["high"],
+    }
+    table = pd.DataFrame(scores.items(), columns=["Split", "Explained variance"])
+    show_beside(lottery_chart(result.shuffled, marks), table, name, {"Explained variance": "+.3f"})
