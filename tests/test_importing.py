@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import invented
+from browsing import findings, open_page
 from outputs import write_output
 from treeleak.analysis.binning import binned_studies
 from treeleak.analysis.ingest import ingest
@@ -209,3 +210,20 @@ def test_a_bare_score_and_its_output_are_one_run(project, tmp_path):
     assert project.add(table, *labels)["unchanged"] == 1
     assert project.store.rows("SELECT value FROM run_scores WHERE metric = 'LAS'") == [(las,)]
     assert len(binned_studies(project.store)) == 1
+
+
+def test_ones_own_seeds_and_splits_reach_the_pages(project, tmp_path, monkeypatch):
+    for number in (1, 2, 3):
+        split = tmp_path / f"split{number}"
+        options = ["--by", "random", "--seed", number, "--out", split]
+        test = project.run_json("split", project.test_file.parent, *options)["parts"]["test"]
+        output = write_output(tmp_path / "out.conllu", read_conllu(test["file"]))
+        labels = ["--system", "Mine", "--split", "random", "--split-seed", number]
+        project.add(output, "--gold", split, *labels)
+        write_output(tmp_path / f"Mine/seed{number}.conllu", project.a.test, seed=number)
+    project.add(tmp_path / "Mine", "--gold", project.test_file)
+    monkeypatch.setenv("TREELEAK_STORE", str(project.store.path))
+    for page in ("2_Covariants", "3_Binning", "5_Variance"):
+        app = open_page(f"pages/{page}.py")
+        assert any("Mine" in option for box in app.selectbox for option in box.options)
+    assert "with the seed alone" in findings(app)[0] and "random splits" in findings(app)[0]

@@ -196,7 +196,8 @@ def _show_bins(
     if table.r.notna().any():
         name = "Correlation of DUG and LAS by length"
         show_chart(correlations_by_length(table), name)
-        order = ["length", "given", "n", "r", "low", "high", "p", "reason"]
+        order = ["length", "given", "n", "r", "low", "high", "p"]
+        order += ["reason"] if shown.r.isna().any() else []
         show_table(_for_readers(shown[order]), name, _FORMATS)
         note("Intervals and p are corrected for the number of lengths that can be tested.")
     with st.expander("Every point"):
