@@ -30,6 +30,11 @@ def blank(test: Corpus, mode: Mode) -> Corpus | str:
     return Corpus.scan(content[1:], test.name)
 
 
+def is_filled(corpus: Corpus, column: str) -> bool:
+    """Does any word have more than `_` in this column?"""
+    return corpus.column(column).unique().to_pylist() != ["_"]
+
+
 def _bare_range(line: re.Match[bytes]) -> bytes:
     no_space = NO_SPACE.encode()
     return line[1] + b"\t_" * 7 + b"\t" + (no_space if no_space in line[0] else b"_")

@@ -6,7 +6,7 @@ import numpy as np
 
 from treeleak.corpus.columns import Corpus
 from treeleak.errors import InputError, TreeleakError
-from treeleak.parsers.blanking import blank
+from treeleak.parsers.blanking import blank, is_filled
 from treeleak.parsers.modes import DEFAULT_MODE, DEFAULT_SEED, Mode
 
 
@@ -57,14 +57,14 @@ def run_parser(
     if seed < 0:
         raise TreeleakError(f"the seed must be 0 or more, not {seed}")
     _check_words(train, "train on")
-    for sentence in train.non_trees()[:1] if train.heads.min() >= 0 else [0]:
-        cause = "to train on, every sentence must be one tree"
-        raise InputError(train.name, cause, train.line_of_word(train.starts[sentence]))
+    _check_trees(train)
     if isinstance(test, str):
         if mode != "raw":
             raise TreeleakError(f"plain text can be parsed in raw mode only, not in {mode}")
         return parser.parse(train, dev, test, mode, seed)
     _check_words(test, "parse")
+    if mode == "gold_morph" and is_filled(train, "upos") and not is_filled(test, "upos"):
+        raise InputError(test.name, "has no UPOS tags, which gold_morph needs: use gold_tok")
     parsed = parser.parse(train, dev, blank(test, mode), mode, seed)
     if mode != "raw" and not _same_words(parsed, test):
         cause = f"changed the words or sentences of {test.name}, which {mode} does not allow"
@@ -78,6 +78,14 @@ def _check_words(corpus: Corpus, purpose: str) -> None:
     if not corpus.has_text:
         cause = f"every word is _ (withheld for licence reasons?), so there is no text to {purpose}"
         raise InputError(corpus.name, cause)
+
+
+def _check_trees(train: Corpus) -> None:
+    """Compiled code follows heads up to the root, so a cycle would never end."""
+    headless = np.flatnonzero(train.heads < 0)
+    for word in (headless if len(headless) else train.starts[train.non_trees()])[:1]:
+        cause = "to train on, every sentence must be one tree"
+        raise InputError(train.name, cause, train.line_of_word(word))
 
 
 def _same_words(a: Corpus, b: Corpus) -> bool:

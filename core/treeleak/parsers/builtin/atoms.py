@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from treeleak.corpus.columns import Corpus
 
-Atoms = dict[str, np.ndarray]  # name -> one uint32 a word
+Atoms = dict[str, np.ndarray]  # name -> one 32-bit number a word
 
 AGREEING = ("Case", "Number", "Gender", "Person")
 SYNTACTIC = ("Case", "VerbForm", "PronType", "Poss")
@@ -34,17 +34,22 @@ class Distinct:
     def hashes(self, function: Callable[[str], str] = str) -> np.ndarray:
         return self.numbers(lambda string: crc32(function(string).encode()))
 
+    def column(self, function: Callable[[str], str] = str) -> pa.Array:
+        return pa.array([function(string) for string in self.strings]).take(self.indices)
+
 
 def split_tag(tag: str) -> dict[str, str]:
-    """A full tag is UPOS, a tab, then FEATS. Give it as attribute -> value, UPOS first."""
+    """A full tag is UPOS, a tab, then FEATS. Give it by attribute, UPOS first."""
     upos, feats = tag.split("\t")
-    return {"": upos} | dict(pair.partition("=")[::2] for pair in feats.split("|") if "=" in pair)
+    pairs = [] if feats == "_" else feats.split("|")
+    return {"UPOS": upos} | {pair.partition("=")[0]: pair for pair in pairs}
 
 
 def full_tags(corpus: Corpus) -> Distinct:
     upos, feats = Distinct.of(corpus.column("upos")), Distinct.of(corpus.column("feats"))
     width = len(feats.strings)
-    pairs, indices = np.unique(upos.indices.astype(np.int64) * width + feats.indices, False, True)
+    codes = upos.indices.astype(np.int64) * width + feats.indices
+    pairs, indices = np.unique(codes, return_inverse=True)
     strings = [f"{upos.strings[pair // width]}\t{feats.strings[pair % width]}" for pair in pairs]
     return Distinct(strings, indices)
 
@@ -65,13 +70,13 @@ def tag_atoms(tags: Distinct) -> Atoms:
         return np.array(values, np.uint32)[tags.indices]
 
     return {
-        "pos": hashed(""),
+        "pos": hashed("UPOS"),
         "tag": tags.hashes(),
-        "case": hashed("", *SYNTACTIC),
+        "case": hashed("UPOS", *SYNTACTIC),
         "agreement": per_word([agreement(part) for part in parts]),
-        "is_marker": per_word([part[""] in MARKERS for part in parts]),
-        "is_verb": per_word([part[""] in ("VERB", "AUX") for part in parts]),
-        "is_punct": per_word([part[""] == "PUNCT" for part in parts]),
+        "is_marker": per_word([part["UPOS"] in MARKERS for part in parts]),
+        "is_verb": per_word([part["UPOS"] in ("VERB", "AUX") for part in parts]),
+        "is_punct": per_word([part["UPOS"] == "PUNCT" for part in parts]),
     }
 
 
@@ -85,25 +90,22 @@ def word_atoms(corpus: Corpus) -> Atoms:
             hashes = [crc32(string[part].encode()) for string in lower.strings]
             atoms[name] = np.array(hashes, np.uint32)[forms.indices]
     atoms["length"] = forms.numbers(lambda form: min(len(form), 10))
-    return atoms | {"lemma": atoms["prefix5"], "xpos": atoms["suffix1"]}
-
-
-def given_atoms(corpus: Corpus) -> Atoms:
-    """Lemma and XPOS, where the treebank has them."""
-    columns = {name: Distinct.of(corpus.column(name)) for name in ("lemma", "xpos")}
-    return {name: column.hashes() for name, column in columns.items() if column.strings != ["_"]}
+    return atoms | {"lemma": atoms["prefix4"], "xpos": atoms["suffix1"]}
 
 
 def shape(form: str) -> str:
-    """Capitals, digits and signs: 'McCoy-2' gives 'XxX-9'-like classes."""
+    """Capitals, digits and signs: 'Paris' gives 'Xx', and 'B-52' gives 'x-9'."""
     if form.isalpha():
         return "x" if form.islower() else "X" if form.isupper() else "Xx"
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "x", form))[:4]
 
 
-def neighbours(starts: np.ndarray, distance: int) -> np.ndarray:
-    """The word `distance` places after each word, or -1 beyond its sentence."""
+def neighbours(starts: np.ndarray, reach: int) -> dict[str, np.ndarray]:
+    """Under "-1", "+1"..., the word that far from each word, or -1 beyond its sentence."""
     lengths = np.diff(starts)
-    other = np.arange(starts[-1]) + distance
-    inside = (other >= np.repeat(starts[:-1], lengths)) & (other < np.repeat(starts[1:], lengths))
-    return np.where(inside, other, -1)
+    first, end = np.repeat(starts[:-1], lengths), np.repeat(starts[1:], lengths)
+    places = {}
+    for distance in (*range(-reach, 0), *range(1, reach + 1)):
+        other = np.arange(starts[-1]) + distance
+        places[f"{distance:+}"] = np.where((first <= other) & (other < end), other, -1)
+    return places

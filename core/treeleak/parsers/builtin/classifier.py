@@ -2,100 +2,111 @@
 
 A label is made of parts (a tag of UPOS, Case, Number...; a relation of type and subtype). Each
 part is learned on its own, so rare labels profit from common ones, and the prediction is the seen
-label whose parts score best. A feature's weights for all parts lie side by side, starting at the
-feature's hash, so scoring adds whole rows.
+label whose parts score best. A feature's weights for all classes lie side by side, starting at
+the feature's hash, so scoring adds whole rows.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
 
 from treeleak.parsers.builtin.atoms import Atoms
-from treeleak.parsers.builtin.perceptron import multipliers, train_averaged
+from treeleak.parsers.builtin.perceptron import (
+    NEXT_CHANCE,
+    TOP_BYTE,
+    Settings,
+    hash_factors,
+    template_table,
+    train_averaged,
+)
 
 ROW_BLOCK = 16  # rows are padded to whole vector registers
+EXTRA_BITS = 2  # features are counted by a finer hash than the one that places their weights
+IGNORED = 0  # in place of the row of a feature that training shows less than twice
 
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: int
-    margin: int
-    dropout: int  # of 256
-
-
-def hash_features(
-    templates: list[str], atoms: Atoms, places: dict[str, np.ndarray], bits: int
-) -> np.ndarray:
-    """Words x templates: where each feature's row starts.
-
-    A template such as "head.pos form" joins the UPOS of the word at the place `head` with the
-    word's own form. A place holds a word index for each word, -1 for none.
-    """
-    names = sorted({name for template in templates for name in template.split()})
-    values = np.empty((len(names), len(atoms["form"])), np.uint32)
-    for row, name in enumerate(names):
-        place, _, atom = name.rpartition(".")
-        values[row] = np.append(atoms[atom], np.uint32(0))[places[place]] if place else atoms[atom]
-    uses = np.array([[name in template.split() for name in names] for template in templates])
-    factors = multipliers(uses.size).reshape(uses.shape) * uses
-    return _hash_rows(values, factors, 64 - bits).T.copy()
-
-
-@njit(cache=True, nogil=True)
-def _hash_rows(values: np.ndarray, factors: np.ndarray, shift: int) -> np.ndarray:
-    words = values.shape[1]
-    rows = np.empty((len(factors), words), np.uint32)
-    keys = np.empty(words, np.uint64)
-    for template in range(len(factors)):
-        keys[:] = 0
-        for atom in range(len(values)):
-            factor = factors[template, atom]
-            if factor:
-                for word in range(words):
-                    keys[word] += factor * (values[atom, word] + np.uint64(1))
-        for word in range(words):
-            rows[template, word] = keys[word] >> np.uint64(shift)
-    return rows
+Places = dict[str, np.ndarray]  # name -> for each word, the index of another word or -1
 
 
 class Classifier:
-    """`labels` gives each label's parts as name -> value. The first part is decided first."""
+    """The features of a training set, and the labels to choose from.
 
-    def __init__(self, labels: list[dict[str, str]], bits: int) -> None:
-        names = dict.fromkeys(name for label in labels for name in label)
+    A template such as "head.pos form" joins the atom `pos` at the place `head` with the word's
+    own `form`. `labels` gives each label's parts as name -> value; the first part is decided first.
+    """
+
+    def __init__(
+        self,
+        templates: str,
+        labels: list[dict[str, str]],
+        settings: Settings,
+        atoms: Atoms,
+        places: Places,
+    ) -> None:
         columns, bounds = [], [0]
-        for name in names:
-            values, codes = np.unique([label.get(name, "") for label in labels], False, True)
+        for name in dict.fromkeys(name for label in labels for name in label):
+            values, codes = np.unique([part.get(name, "") for part in labels], return_inverse=True)
             columns.append(bounds[-1] + codes)
             bounds.append(bounds[-1] + len(values))
         self.classes = np.stack(columns, axis=1)  # labels x parts
-        self.bounds = np.array(bounds)  # part p owns classes bounds[p] to bounds[p + 1]
+        self.bounds = np.array(bounds)  # part p owns the classes bounds[p] to bounds[p + 1]
         self.width = -(-bounds[-1] // ROW_BLOCK) * ROW_BLOCK
-        self.cells = (1 << bits) + self.width
+        self.names = ["none", *dict.fromkeys(templates.replace(",", " ").split())]
+        self.templates = template_table(templates, self.names)
+        self.bits = settings.table_bits(len(atoms["form"]))
+        self.counts = np.zeros(1 << (self.bits + EXTRA_BITS), np.uint8)
+        self.training_rows = self.rows(atoms, places, counting=True)
+
+    def rows(self, atoms: Atoms, places: Places, counting: bool = False) -> np.ndarray:
+        """Words x templates: where each feature's row of weights starts."""
+        values = np.zeros((len(self.names), len(atoms["form"])), np.uint32)
+        for index, name in enumerate(self.names[1:], start=1):
+            place, _, atom = name.rpartition(".")
+            own = atoms[atom]
+            values[index] = np.append(own, np.uint32(0))[places[place]] if place else own
+        factors, shift = hash_factors(self.templates.shape), 64 - self.bits - EXTRA_BITS
+        return _hash(values, self.templates, factors, shift, self.counts, counting)
 
     def train(
-        self,
-        rows: np.ndarray,
-        gold: np.ndarray,
-        words: np.ndarray,
-        schedule: Schedule,
-        random: np.random.PCG64,
+        self, gold: np.ndarray, words: np.ndarray, settings: Settings, random: np.random.PCG64
     ) -> np.ndarray:
-        """Weights learned from these words, given every word's features and gold label."""
-        gold = gold.astype(np.int64)
+        """The weights learned from some training words, given the label of every one."""
+        task = (self.training_rows, gold.astype(np.int64), self.classes, self.bounds, self.width)
 
-        def learn(weights: np.ndarray, batch: np.ndarray, seed: int) -> None:
-            label_set = (self.classes, self.bounds, self.width)
-            _learn(weights, rows, gold, batch, *label_set, schedule.margin, schedule.dropout, seed)
+        def learn(weights: np.ndarray, batch: np.ndarray, seed: np.uint64) -> None:
+            _learn(weights, batch, *task, settings.margin, settings.dropout, seed)
 
-        return train_averaged(learn, self.cells, words, schedule.epochs, random)
+        steps = settings.steps(len(words), len(gold))
+        return train_averaged(learn, (1 << self.bits) + self.width, words, steps, random)
 
     def predict(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
         order = np.argsort(self.classes[:, 0], kind="stable")
         classes = self.classes[order]
         firsts = np.searchsorted(classes[:, 0], np.arange(self.bounds[1] + 1))
         return order[_predict(weights, rows, classes, firsts, self.width)]
+
+
+@njit(cache=True, nogil=True)
+def _hash(
+    values: np.ndarray,
+    templates: np.ndarray,
+    factors: np.ndarray,
+    shift: int,
+    counts: np.ndarray,
+    counting: bool,
+) -> np.ndarray:
+    rows = np.empty((values.shape[1], len(templates)), np.uint32)
+    for word in range(len(rows)):
+        for t in range(len(templates)):
+            key = np.uint64(0)
+            for k in range(templates.shape[1]):
+                key += np.uint64(values[templates[t, k], word] + 1) * factors[t, k]
+            rows[word, t] = key >> np.uint64(shift)
+    keys = rows.ravel()
+    if counting:
+        for fine in keys:
+            counts[fine] += counts[fine] < 2
+    for index, fine in enumerate(keys):
+        keys[index] = fine >> EXTRA_BITS if counts[fine] == 2 else IGNORED
+    return rows
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -116,46 +127,50 @@ def _score(weights: np.ndarray, rows: np.ndarray, count: int, scores: np.ndarray
 @njit(cache=True, nogil=True)
 def _learn(
     weights: np.ndarray,
+    batch: np.ndarray,
     rows: np.ndarray,
     gold: np.ndarray,
-    batch: np.ndarray,
     classes: np.ndarray,
     bounds: np.ndarray,
     width: int,
     margin: int,
     dropout: int,
-    seed: int,
+    chance: np.uint64,
 ) -> None:
-    scores = np.empty(width, np.int32)
-    kept = np.empty(rows.shape[1], np.uint32)
+    scores, kept = np.empty(width, np.int32), np.empty(rows.shape[1], np.uint32)
     for word in batch:
         count = 0
-        for f in range(rows.shape[1]):
-            seed = seed * 6364136223846793005 + 1442695040888963407  # Knuth's generator
+        for f in range(len(kept)):
+            chance *= NEXT_CHANCE
             kept[count] = rows[word, f]
-            count += (seed >> 56) & 255 >= dropout
+            count += (np.int64(chance >> TOP_BYTE) >= dropout) & (rows[word, f] != IGNORED)
         _score(weights, kept, count, scores)
         for part in range(len(bounds) - 1):
-            right = np.uint64(classes[gold[word], part])
-            rival, to_beat = right, scores[right] - margin
-            scores[right] = to_beat
+            best = right = np.uint64(classes[gold[word], part])
+            scores[right] -= margin
+            best_score = scores[right]
             for k in range(np.uint64(bounds[part]), np.uint64(bounds[part + 1])):
-                if scores[k] > to_beat:
-                    rival, to_beat = k, scores[k]
-            if rival != right:
+                if scores[k] > best_score:
+                    best, best_score = np.uint64(k), scores[k]
+            if best != right:
                 for f in range(count):
                     weights[kept[f] + right] += 1
-                    weights[kept[f] + rival] -= 1
+                    weights[kept[f] + best] -= 1
 
 
 @njit(cache=True, nogil=True)
 def _predict(
     weights: np.ndarray, rows: np.ndarray, classes: np.ndarray, firsts: np.ndarray, width: int
 ) -> np.ndarray:
-    scores = np.empty(width, np.int32)
+    """Labels are sorted by first part: those from firsts[k] to firsts[k + 1] have class k."""
+    scores, kept = np.empty(width, np.int32), np.empty(rows.shape[1], np.uint32)
     chosen = np.empty(len(rows), np.int64)
     for word in range(len(rows)):
-        _score(weights, rows[word], rows.shape[1], scores)
+        count = 0
+        for f in range(len(kept)):
+            kept[count] = rows[word, f]
+            count += rows[word, f] != IGNORED
+        _score(weights, kept, count, scores)
         first = 0
         for k in range(len(firsts) - 1):
             if scores[k] > scores[first]:
