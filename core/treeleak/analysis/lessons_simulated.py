@@ -96,7 +96,7 @@ class WrongCurve:
 
     @property
     def scale(self) -> str:
-        return {0: "log size", 1: "size"}.get(self.power, f"size to the power {self.power:g}")
+        return {0.0: "log size", 1.0: "size"}.get(self.power, f"size to the power {self.power:g}")
 
     @property
     def table(self) -> pd.DataFrame:

@@ -34,8 +34,14 @@ def wrong_controls_diagram() -> Chart:
         "las": Box("LAS", 2, 1, BLUE),
         "fame": Box("Fame\n(a collider)", 1, 2, PINK),
     }
-    pairs = ["size leakage", "size las", "leakage recall", "recall las", "leakage fame", "las fame"]
-    return diagram(boxes, [Arrow(*pair.split()) for pair in pairs], (0.66, 0.52), row_height=95)
+    leads_to = {
+        "size": ["leakage", "las"],
+        "leakage": ["recall", "fame"],
+        "recall": ["las"],
+        "las": ["fame"],
+    }
+    arrows = [Arrow(cause, result) for cause, results in leads_to.items() for result in results]
+    return diagram(boxes, arrows, box_size=(0.66, 0.52), row_height=95)
 
 
 def lottery_chart(scores: np.ndarray, marks: Mapping[str, float]) -> Chart:

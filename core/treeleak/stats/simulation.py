@@ -1,7 +1,7 @@
 """Invented data with a planted truth, against which an analysis can be checked.
 
-Every generator draws the same random numbers whatever its settings, so that changing one setting
-moves the same points and shows the effect of that setting alone.
+The random numbers depend on the seed and the sizes alone, so that changing a planted effect moves
+the same points instead of drawing new ones.
 """
 
 import numpy as np

@@ -8,7 +8,7 @@ from treeleak.analysis.studies import MISCOPIED, SOGAARD, SOGAARD_CORRECTED
 from treeleak.charts.intervals import interval_chart
 from treeleak.charts.lessons import models_chart
 from treeleak.charts.scatter import scatter_chart
-from treeleak.ui import page, widgets
+from treeleak.ui import page
 from treeleak.ui.display import finding, show_beside, show_chart
 from treeleak.ui.lessons import frame
 
@@ -47,7 +47,7 @@ def show() -> None:
     frame.predict(QUESTION, OPTIONS, "prediction4", lambda: published.best_model(corrected))
 
     frame.move(MOVE.format(wrong=wrong, right=right), simulated=False)
-    las = widgets.slider("LAS of Basque", 0.0, 100.0, "basque", wrong, 0.01, width=820)
+    las = frame.slider("LAS of Basque", 0.0, 100.0, "basque", wrong, 0.01)
     _show_edited(published.with_basque_las(table, las))
     frame.real_data(REAL)
     _show_both(table, corrected)

@@ -13,7 +13,7 @@ from treeleak.analysis.study_questions import study_question
 from treeleak.charts.intervals import interval_chart
 from treeleak.charts.lessons import confounder_diagram, wrong_controls_diagram
 from treeleak.charts.scatter import scatter_chart
-from treeleak.ui import page, widgets
+from treeleak.ui import page
 from treeleak.ui.covariate_sections import correlation_bars
 from treeleak.ui.display import finding, note, show_beside, show_chart
 from treeleak.ui.lessons import frame
@@ -57,7 +57,7 @@ def show() -> None:
     frame.predict(QUESTION, OPTIONS, "prediction1", lambda: simulated.confounding().answer)
     frame.move(MOVE, simulated=True)
     label = "Correlation of size and leakage"
-    strength = widgets.slider(label, -0.9, 0.9, "link", simulated.CONFOUNDING, 0.1, width=820)
+    strength = frame.slider(label, -0.9, 0.9, "link", simulated.CONFOUNDING, 0.1)
     _show_simulation(strength)
     frame.real_data(REAL)
     _show_observed()

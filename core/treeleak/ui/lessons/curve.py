@@ -7,7 +7,7 @@ from treeleak.analysis.lessons_published import SIZE, lesson_table, size_finding
 from treeleak.analysis.studies import UDPIPE1
 from treeleak.charts.intervals import interval_chart
 from treeleak.charts.scatter import scatter_chart
-from treeleak.ui import page, widgets
+from treeleak.ui import page
 from treeleak.ui.display import finding, note, show_chart
 from treeleak.ui.lessons import frame
 
@@ -37,7 +37,7 @@ def show() -> None:
     frame.predict(QUESTION, frame.DIRECTIONS, "prediction2", lambda: simulated.wrong_curve().answer)
     frame.move(MOVE, simulated=True)
     label = "Power of size (0 is the logarithm)"
-    _show_simulation(widgets.slider(label, 0.0, 1.0, "power", 1.0, 0.1, width=820))
+    _show_simulation(frame.slider(label, 0.0, 1.0, "power", 1.0, 0.1))
     frame.real_data(REAL)
     _show_real()
     frame.rule(RULE)

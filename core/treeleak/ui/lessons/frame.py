@@ -1,6 +1,7 @@
 """The steps of every lesson: predict, move one thing, see real data, keep one rule."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib import import_module
 
 import pandas as pd
@@ -18,7 +19,9 @@ LESSONS = {
     "lottery": "The lottery",
     "cell": "One wrong cell",
     "groups": "Between and within",
+    "seeds": "Two seeds",
 }
+_WIDTH = 820  # in pixels; longer lines are hard to read
 DIRECTIONS = {"above": "Clearly positive", "near": "Close to zero", "below": "Clearly negative"}
 INTERVAL = {"low": "95% from", "high": "to"}
 NO_PUBLISHED = (
@@ -39,6 +42,8 @@ WORDS = """
   **significant** when p < 0.05, which is when that range excludes zero.
 """
 
+slider = partial(widgets.slider, width=_WIDTH)
+
 
 def show_lessons() -> None:
     chosen = widgets.switch("Lesson", LESSONS, "lesson", label_visibility="collapsed")
@@ -55,7 +60,7 @@ def show_lessons() -> None:
 
 def say(markdown: str) -> None:
     """The lesson's own prose, in lines short enough to read."""
-    st.markdown(markdown, width=820)
+    st.markdown(markdown, width=_WIDTH)
 
 
 def predict(
@@ -79,10 +84,10 @@ def predict(
     settings.note("Prediction", options[guess])
     answer = solve()
     if guess == answer.option:
-        st.success(f"**You were right.** {escape(answer.evidence)}", width=820)
+        st.success(f"**You were right.** {escape(answer.evidence)}", width=_WIDTH)
     else:
         outcome = escape(options[answer.option])
-        st.warning(f"**It came out otherwise: {outcome}.** {escape(answer.evidence)}", width=820)
+        st.warning(f"**It came out otherwise: {outcome}.** {escape(answer.evidence)}", width=_WIDTH)
 
 
 def move(instruction: str, simulated: bool) -> None:
@@ -99,7 +104,7 @@ def real_data(introduction: str) -> None:
 
 def rule(sentence: str) -> None:
     st.subheader("4. The rule", anchor=False)
-    st.container(border=True, width=820).markdown(f"**{sentence}**")
+    st.container(border=True, width=_WIDTH).markdown(f"**{sentence}**")
 
 
 def show_columns(table: pd.DataFrame, headings: Mapping[str, str], name: str, style: str) -> None:

@@ -8,7 +8,7 @@ from treeleak.analysis.controlled import controlled_result
 from treeleak.charts.causal import dug_las_chart
 from treeleak.charts.intervals import interval_chart
 from treeleak.stats.effects import Estimate, estimate_table
-from treeleak.ui import page, widgets
+from treeleak.ui import page
 from treeleak.ui.causal import LEVELS
 from treeleak.ui.display import finding, note, show_chart
 from treeleak.ui.lessons import frame
@@ -42,9 +42,7 @@ def show() -> None:
     frame.predict(QUESTION, frame.DIRECTIONS, "prediction5", lambda: simulated.groups().answer)
     frame.move(MOVE, simulated=True)
     label = "True slope within each treebank"
-    invented = simulated.groups(
-        widgets.slider(label, -60, 60, "within", simulated.WITHIN, 10, width=820)
-    )
+    invented = simulated.groups(frame.slider(label, -60, 60, "within", simulated.WITHIN, 10))
     finding(invented.finding)
     _show_levels(invented.points, invented.slopes, "Simulated")
 

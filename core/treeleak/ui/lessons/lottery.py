@@ -6,7 +6,7 @@ import streamlit as st
 from treeleak.analysis.lessons_published import Lottery, lesson_table, lotteries_finding, lottery
 from treeleak.analysis.studies import SOGAARD, UDPIPE1
 from treeleak.charts.lessons import lottery_chart
-from treeleak.ui import page, widgets
+from treeleak.ui import page
 from treeleak.ui.display import finding, show_beside
 from treeleak.ui.lessons import frame
 
@@ -43,7 +43,7 @@ def show() -> None:
     frame.predict(question, OPTIONS, "prediction3", lambda: result.answer)
 
     frame.move(MOVE, simulated=False)
-    seed = widgets.slider("Split (the seed of the shuffle)", 0, splits - 1, "split", 0, width=820)
+    seed = frame.slider("Split (the seed of the shuffle)", 0, splits - 1, "split", 0)
     finding(result.ticket(seed))
     _show_lottery(result, {"Your split": result.shuffled[seed]}, "Søgaard's model over splits")
 
