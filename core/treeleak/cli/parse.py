@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from treeleak.cli.common import print_json
 from treeleak.cli.parser_options import add_parser_options, parser_from
 from treeleak.errors import InputError
-from treeleak.parsers.modes import DEFAULT_SEED
+from treeleak.parsers.modes import DEFAULT_SEED, Mode
 
 if TYPE_CHECKING:
     from treeleak.corpus.columns import Corpus
@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
     from treeleak.parsers.protocol import run_parser
 
     parser = parser_from(args)
-    train, test = read_conllu(args.train), _read_test(args.test)
+    train, test = read_conllu(args.train), _read_test(args.test, args.mode)
     dev = read_conllu(args.dev) if args.dev else None
     task = f"Training {parser.name} on {train.words:,} words, then parsing"
     with tqdm(desc=task, bar_format="{desc}", leave=False, disable=None):
@@ -61,10 +61,10 @@ def run(args: Namespace) -> None:
     )
 
 
-def _read_test(path: Path) -> "Corpus | str":
+def _read_test(path: Path, mode: Mode) -> "Corpus | str":
     from treeleak.corpus.reading import read_conllu
 
-    if path.suffix.lower() != ".txt":
+    if mode != "raw" or path.suffix.lower() != ".txt":
         return read_conllu(path, expect="text")
     try:
         text = path.read_text(encoding="utf-8-sig")

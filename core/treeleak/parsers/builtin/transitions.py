@@ -126,6 +126,18 @@ def _score(
 
 
 @inlined
+def _best_moves(scores: tuple[int, ...], costs: Array) -> tuple[int, int]:
+    """The best of the cheapest moves, and the best other legal move or -1."""
+    least, best, rival = min(costs[0], costs[1], costs[2], costs[3]), -1, -1
+    for move in range(MOVES):
+        if costs[move] == least:
+            best = move if best < 0 or scores[move] > scores[best] else best
+        elif costs[move] < ILLEGAL:
+            rival = move if rival < 0 or scores[move] > scores[rival] else rival
+    return best, rival
+
+
+@inlined
 def _add_costs(gold: Array, stack: Array, top: int, b0: int, delayed: bool, costs: Array) -> None:
     """How many gold arcs each move would make impossible."""
     s0 = stack[top]
@@ -214,20 +226,13 @@ def parse(
                 chance *= NEXT_CHANCE
                 _describe(atoms, tree, stack, top, buffer, front, factors, values)
                 scores, count = _score(weights, templates, values, shift, dropout, chance, rows)
-                least, move, rival = min(costs[0], costs[1], costs[2], costs[3]), -1, -1
-                for m in range(MOVES):
-                    if costs[m] == least:
-                        move = m if move < 0 or scores[m] > scores[move] else move
-                    elif costs[m] < ILLEGAL:
-                        rival = m if rival < 0 or scores[m] > scores[rival] else rival
+                move, rival = _best_moves(scores, costs)
                 if rival >= 0 and scores[move] - scores[rival] < margin:
                     for f in range(count):
                         weights[rows[f] + np.uint64(move)] += 1
                         weights[rows[f] + np.uint64(rival)] -= 1
-                    explore = (
-                        SWAP not in (move, rival) and np.int64(chance >> TOP_BYTE) < EXPLORATION
-                    )
-                    if explore and scores[rival] > scores[move]:
+                    explore = np.int64(chance >> TOP_BYTE) < EXPLORATION
+                    if explore and scores[rival] > scores[move] and SWAP not in (move, rival):
                         move = rival
             if move == SHIFT:
                 if learning and not delayed:
