@@ -4,11 +4,11 @@ import math
 
 import pandas as pd
 
-from treeleak.analysis.variance_noise import PARTS, overall_shares
+from treeleak.analysis.variance_noise import PARTS, typical_shares
 from treeleak.stats.comparison import ALPHA
 from treeleak.stats.correlation import Correlation, correlate
 from treeleak.stats.variance import Spread
-from treeleak.tables.formatting import listed
+from treeleak.tables.formatting import listed, p_phrase
 
 SIZES = {"train_words": "Training words", "test_words": "Test words"}
 UNSEEN = "unseen_word_rate"
@@ -101,24 +101,25 @@ def rejection_finding(rejections: pd.DataFrame) -> str:
 
 
 def parts_table(parts: pd.DataFrame) -> pd.DataFrame:
-    shares = overall_shares(parts)
+    shares = typical_shares(parts)
     return pd.DataFrame(
         {
             "Source": shares.index.map(PARTS),
-            "Share of variance": shares.to_numpy(),
+            "Median share": shares.to_numpy(),
             "Median standard deviation": (parts[shares.index].clip(lower=0) ** 0.5).median().array,
         }
     )
 
 
 def parts_finding(parts: pd.DataFrame, metric: str) -> str:
-    shares = overall_shares(parts).sort_values(ascending=False)
+    shares = typical_shares(parts)
     if shares.empty:
         return f"{metric} does not vary with the seed or between sentences."
     names = {"seed": "the seed", "test": "test sampling", "split": "the rest of the split"}
     whole = "between random splits" if "split" in shares else "on one training set"
     clauses = [f"{share:.0%} from {names[part]}" for part, share in shares.items()]
-    return f"Of the variance of {metric} {whole}, {listed(clauses).replace(' ', ' comes ', 1)}."
+    where = "In the median treebank, the" if len(parts) > 1 else "The"
+    return f"{where} variance of {metric} {whole} comes {listed(clauses)}."
 
 
 def size_correlations(flat: pd.DataFrame, sources: list[str], size: str) -> dict[str, Correlation]:
@@ -196,4 +197,4 @@ def detection_finding(row: pd.Series, treebank: str, metric: str) -> str:
 
 def _verdict(result: Correlation, positive: str, negative: str, unclear: str) -> str:
     words = unclear if result.p >= ALPHA else positive if result.r > 0 else negative
-    return f"{words} (ρ = {result.r:.2f})"
+    return f"{words} (ρ = {result.r:.2f}, {p_phrase(result.p)})"

@@ -11,6 +11,7 @@ from treeleak.stats.comparison import ALPHA, pairwise_p, runs_needed
 from treeleak.stats.variance import (
     chance_extremes_differ,
     chance_of_difference,
+    median_unbiased,
     pair_differences,
     pooled_variance,
     sampling_variance,
@@ -75,19 +76,22 @@ def variance_parts(store: Store, setup: Setup, metric: str = "LAS") -> pd.DataFr
     table = tests.groupby("treebank")[["test"]].mean().astype(float).dropna()
     table = table.assign(seed=table.index.map(seed), total=total.reindex(table.index))
     table["split"] = table.total - table.seed - table.test
-    return table[[*PARTS, "total"]].reset_index()
+    table["splits"] = splits.size().reindex(table.index)
+    return table[[*PARTS, "total", "splits"]].reset_index()
 
 
-def overall_shares(parts: pd.DataFrame) -> pd.Series:
-    """Each part's share of the variance, with all treebanks weighted about equally.
+def typical_shares(parts: pd.DataFrame) -> pd.Series:
+    """Each part's share of the variance in the median treebank, from `variance_parts`.
 
-    The weight is 1 / (seed + test): the total, from a few splits, is too noisy to divide by.
+    Parts are relative to seed + test: the total, from a few splits, is too noisy to divide by.
     """
     if parts.total.notna().any():
         parts = parts.dropna(subset="total")
-    weighted = parts[list(PARTS)].div(parts.seed + parts.test, axis=0)
-    means = weighted[parts.seed + parts.test > 0].mean().dropna().clip(lower=0)
-    return means / means.sum()
+    known = (parts.seed + parts.test).replace(0, np.nan)
+    rest = median_unbiased(parts.total, parts.splits - 1) - known
+    medians = parts.assign(split=rest)[list(PARTS)].div(known, axis=0).median()
+    medians = medians.dropna().clip(lower=0)
+    return medians / medians.sum()
 
 
 def detection(scores: np.ndarray, differences: Sequence[float]) -> pd.DataFrame:

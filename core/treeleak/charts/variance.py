@@ -1,5 +1,7 @@
 """Çöltekin's range plots, and the charts of what lies behind them."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -11,7 +13,7 @@ MARKERS = {  # where the reference lies: its legend, shape and colour in the pap
     "inside": ("Reference: within the {}", "diamond", INK),
     "above": ("Reference: all {} lower", "triangle-down", ORANGE),
 }
-_TOP_LEGEND = {"title": None, "orient": "top", "columns": 2}
+_TOP_LEGEND: dict[str, Any] = {"title": None, "orient": "top", "columns": 2}
 
 
 def range_chart(
@@ -25,7 +27,11 @@ def range_chart(
     shift = table.origin if relative else 0
     order = table.splits_mean.fillna(table.seeds_mean) - shift
     y = _rows(table.treebank[order.sort_values(ascending=False).index])
-    x = {"title": title, "scale": alt.Scale(zero=False, padding=10), "axis": _axis(len(table))}
+    x: dict[str, Any] = {
+        "title": title,
+        "scale": alt.Scale(zero=False, padding=10),
+        "axis": _axis(len(table)),
+    }
     bars = {
         "splits": (f"{split.capitalize()} splits", SKY, 12),
         "seeds": ("Seeds, standard split", INK, 3),
@@ -104,7 +110,7 @@ def parts_chart(parts: pd.DataFrame, names: dict[str, str]) -> Chart:
     rows["rank"] = rows.part.map(list(names).index)
     rows["part"] = rows.part.map(names)
     domain = [names[part] for part in variances]
-    axis = alt.Axis(**_axis(len(parts)).to_dict() | {"format": ".0%"})
+    axis = _axis(len(parts), ".0%")
     return (
         alt.Chart(rows.dropna(), height=_height(len(parts)))
         .mark_bar()
@@ -139,9 +145,11 @@ def _rows(treebanks: pd.Series) -> alt.Y:
     return alt.Y("treebank:N", title=None, scale={"domain": treebanks.tolist()}, axis=axis)
 
 
-def _axis(rows: int) -> alt.Axis:
+def _axis(rows: int, number_format: str = "~r") -> alt.Axis:
     """A long chart has its scale at the top, where the reader starts."""
-    return alt.Axis(orient="top" if rows > 15 else "bottom", tickCount=6, grid=True)
+    return alt.Axis(
+        orient="top" if rows > 15 else "bottom", tickCount=6, grid=True, format=number_format
+    )
 
 
 def _height(rows: int) -> int:

@@ -7,9 +7,9 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol
 
@@ -149,12 +149,23 @@ class DaskWorkers:
         except (OSError, ValueError) as error:
             raise TreeleakError(f"no Dask scheduler answers at {address}: {error}") from None
         self._executor = self._client.get_executor(pure=False)  # a repeat must really run twice
+        self._address = address
 
     def count(self) -> int:
-        return max(sum(self._client.nthreads().values()), 1)
+        with self._connected():
+            return sum(self._client.nthreads().values())
 
     def submit(self, function: Callable[[Any], Any], argument: Any) -> Future:
-        return self._executor.submit(function, argument)
+        with self._connected():
+            return self._executor.submit(function, argument)
 
     def close(self) -> None:
         self._client.close()
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Dask has no one class for a scheduler that went away
+            cause = f"lost the Dask scheduler at {self._address} ({error})"
+            raise TreeleakError(f"{cause}; the same command resumes the run") from None

@@ -41,6 +41,8 @@ def run_plan(plan: Plan, store: Store, workers: int = 1, scheduler: str | None =
         closing(start_workers(workers, scheduler)) as pool,
         tqdm(total=plan.missing_words, bar_format=PROGRESS, smoothing=0, mininterval=1) as progress,
     ):
+        if not pool.count():
+            progress.write("treeleak: the cluster has no workers yet; waiting for them", sys.stderr)
         running = _Running(pool, store, progress, plan.missing)
         try:
             for task in _tasks(plan, store):
@@ -129,7 +131,7 @@ class _Running:
     def _is_full(self) -> bool:
         if sum(sent.words for sent in self.tasks.values()) < WAITING_WORDS:
             return False
-        return len(self.tasks) >= TASKS_A_WORKER * self.workers.count()
+        return len(self.tasks) >= TASKS_A_WORKER * max(self.workers.count(), 1)
 
     def _describe(self) -> None:
         failed = f", {len(self.outcome.failures):,} failed" if self.outcome.failures else ""

@@ -53,6 +53,8 @@ class Failure:
 def carry_out(task: Task) -> RunResult | Failure:
     run, mode = task.run, cast(Mode, task.run.mode)
     seed = DEFAULT_SEED if run.seed is None else run.seed
+    if task.parser.version != run.version:  # a cluster's workers have their own installation
+        return Failure(run, f"a worker has version {task.parser.version} of the parser")
     try:
         began = _cpu_seconds()
         parsed = run_parser(task.parser, task.train, task.dev, task.test, mode, seed)

@@ -130,6 +130,11 @@ def pooled_variance(values: pd.Series, groups: pd.Series) -> float:
     return float(squares / freedom) if freedom else math.nan
 
 
+def median_unbiased(variance: pd.Series, freedom: pd.Series) -> pd.Series:
+    """A sample variance is too low more often than too high. This one is each half the time."""
+    return variance * freedom / special.chdtri(freedom, 0.5)
+
+
 def _sd_bias(runs: int) -> float:
     """The mean sample standard deviation of normal runs, as a share of the true one."""
     return math.sqrt(2 / (runs - 1)) * math.exp(math.lgamma(runs / 2) - math.lgamma((runs - 1) / 2))

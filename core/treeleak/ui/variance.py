@@ -90,7 +90,7 @@ def _show_ranges(
 ) -> None:
     from treeleak.charts.variance import range_chart
 
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([5, 4], gap="medium")
     with left:
         display.show_chart(range_chart(table, title, choice.split, relative, published), title)
     with right:

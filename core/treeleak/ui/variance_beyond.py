@@ -27,16 +27,16 @@ def sources(choice: Choice) -> None:
     if parts.empty:
         page.stop(NO_COUNTS)
     display.finding(findings.parts_finding(parts, choice.name))
-    formats = {"Share of variance": ".0%", "Median standard deviation": ".2f"}
+    formats = {"Median share": ".0%", "Median standard deviation": ".2f"}
     chart, table = parts_chart(parts, PARTS), findings.parts_table(parts)
     display.show_beside(chart, table, "Sources of variance", formats)
     if negative := int((parts.split < 0).sum()):
         display.note(
             f"In {negative} of {findings.treebanks_phrase(len(parts))}, the splits vary less than "
             "seed and test sampling predict. A variance from a few splits is rough, so trust the "
-            "overall shares more than one bar."
+            "median shares more than one bar."
         )
-    headings = {"treebank": "Treebank", **PARTS, "total": "Between random splits"}
+    headings = {"treebank": "Treebank", **PARTS, "total": "Total", "splits": "Random splits"}
     with st.expander("Each treebank's variances"):
         display.show_table(parts.rename(columns=headings), "Variances in squared points")
     display.method("""
@@ -47,8 +47,8 @@ seeds share, and allows for drawing without replacement. **The rest of the split
 leave of the variance between random splits: which sentences are trained on, and how that goes
 together with the test set.
 
-The overall shares weight each treebank by 1 / (seed + test sampling), so that the smallest do not
-decide them. They keep each treebank's negative remainders, which the bars draw as nothing.
+The table gives medians, so that the smallest treebanks do not decide it. Its shares allow for the
+skew of a variance from few splits. The bars draw a negative remainder as nothing.
 """)
 
 
