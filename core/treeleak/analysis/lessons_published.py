@@ -144,8 +144,8 @@ def cell_effects(published: pd.DataFrame, corrected: pd.DataFrame) -> pd.DataFra
 def cell_finding(published: pd.DataFrame, corrected: pd.DataFrame) -> str:
     before, after = _leakage_wins(published), _leakage_wins(corrected)
     return (
-        f"Over {SEEDS:,} random splits, {WITH_LEAKAGE} beats {WITH_LENGTH} in {before:.0%} with "
-        f"the published table, and in {after:.0%} with the corrected one."
+        f"Over {SEEDS:,} random splits, the model with leakage beats the one with sentence length "
+        f"in {before:.0%} of them as published, and in {after:.0%} once corrected."
     )
 
 

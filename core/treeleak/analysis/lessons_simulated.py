@@ -16,7 +16,7 @@ from treeleak.tables.formatting import listed, p_phrase
 TRUE_EFFECT = 2.0  # LAS points for ten points of leakage
 CONFOUNDING = 0.8
 RAW, ADJUSTED, RANDOMISED = "Raw", "Size held fixed", "Randomised"
-MEDIATOR, COLLIDER = "Size and recall held fixed", "Size and fame held fixed"
+MEDIATOR, COLLIDER = "Size and memory held fixed", "Size and fame held fixed"
 BETWEEN, WITHIN = 40, -20  # LAS points from no leakage to full leakage
 
 
@@ -58,7 +58,7 @@ class Confounding:
     def wrong_control_finding(self) -> str:
         adjusted, mediator, collider = self.table([ADJUSTED, MEDIATOR, COLLIDER]).estimate
         return (
-            f"Holding recall fixed as well takes the slope from {adjusted:+.1f} to "
+            f"Holding memory fixed as well takes the slope from {adjusted:+.1f} to "
             f"{mediator:+.1f}. Holding fame fixed instead takes it to {collider:+.1f}."
         )
 
@@ -78,7 +78,7 @@ def confounding(
     }
     larger = observed.confounder > observed.confounder.median()
     treebanks = pd.DataFrame({"leakage": 0.45 + observed.x / 10, "las": 68 + observed.y})
-    treebanks["half"] = np.where(larger, "Larger half", "Smaller half")
+    treebanks["half"] = np.where(larger, "Larger treebanks", "Smaller treebanks")
     return Confounding(treebanks.sort_values("half"), estimates, effect)
 
 

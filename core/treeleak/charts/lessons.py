@@ -30,14 +30,14 @@ def wrong_controls_diagram() -> Chart:
     boxes = {
         "size": Box("Training size\n(a confounder)", 1, 0, ORANGE),
         "leakage": Box("Leakage", 0, 1, BLUE),
-        "recall": Box("Recall\n(a mediator)", 1, 1, GREEN),
+        "memory": Box("Memory\n(a mediator)", 1, 1, GREEN),
         "las": Box("LAS", 2, 1, BLUE),
         "fame": Box("Fame\n(a collider)", 1, 2, PINK),
     }
     leads_to = {
         "size": ["leakage", "las"],
-        "leakage": ["recall", "fame"],
-        "recall": ["las"],
+        "leakage": ["memory", "fame"],
+        "memory": ["las"],
         "las": ["fame"],
     }
     arrows = [Arrow(cause, result) for cause, results in leads_to.items() for result in results]

@@ -20,7 +20,7 @@ from treeleak.ui.lessons import frame
 
 SET_UP = f"""
 Does leakage raise a parser's score? In real data nobody knows the answer in advance, so we invent
-treebanks in which we do. Here, ten more points of leakage raise LAS by exactly
+treebanks in which we do. Here, ten more percentage points of leakage raise LAS by exactly
 **{simulated.TRUE_EFFECT:g} points**. The treebanks also differ in size. A larger training set
 teaches the parser more, and it holds more tree shapes, so it leaks more.
 """
@@ -37,14 +37,14 @@ leakage, which cuts the arrow from size.
 """
 WRONG_CONTROLS = """
 **So why not hold everything fixed?** Our invented world has two more variables. Leakage works by
-letting the parser *recall* trees, so recall is a **mediator**: hold it fixed, and you block the
-very effect that you look for. And a treebank gains *fame* by leaking or by scoring high, so fame is
-a **collider**: among equally famous treebanks, those that leak less must score more.
+letting the parser answer from *memory*, so memory is a **mediator**: hold it fixed, and you block
+the very effect that you look for. And a treebank gains *fame* by leaking or by scoring high, so
+fame is a **collider**: among equally famous treebanks, those that leak less tend to score more.
 """
 REAL = """
 These are the published scores of one parser, UDPipe 1.2, on real treebanks. They have two
 confounders: large training sets leak more, and so do short sentences, which have few possible
-shapes. ρ is the correlation of the ranks.
+shapes.
 """
 RULE = (
     "Draw the arrows first. Hold fixed what causes both things, never what the suspected cause "

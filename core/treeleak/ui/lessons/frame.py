@@ -38,6 +38,7 @@ WORDS = """
   as some training sentence's. The worry is that these are exam questions seen in advance.
 - To **hold something fixed**, or adjust for it, is to compare only cases that are alike in it. In
   practice, one fits a line to it and works with what the line leaves over.
+- **r** is the ordinary correlation, and **ρ** (rho) the same thing for ranks instead of values.
 - A **95% interval** is the range of true values that the data leave plausible. A result is called
   **significant** when p < 0.05, which is when that range excludes zero.
 """

@@ -24,9 +24,9 @@ the false alarms?
 """
 OPTIONS = {"below": "They get rarer", "near": "They stay the same", "above": "They get commoner"}
 MOVE = """
-Enlarge the test set. The blue intervals shrink until they miss zero: those *runs* really differ,
-but the *method* does not, and the test knows nothing of seeds. The orange one compares several runs
-a side, and counts their spread as noise too.
+Enlarge the test set. The blue intervals, a sample of the pairs, shrink until some miss zero: those
+*runs* really differ, but the *method* does not, and the test knows nothing of seeds. The orange one
+compares several runs a side, and counts their spread as noise too.
 """
 REAL = """
 Here one real parser was trained again and again on each treebank, with only the seed changed. Each
