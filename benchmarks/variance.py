@@ -74,7 +74,7 @@ def papers_cost(reference: Path, demo: Store) -> Figure:
         PAPERS_JOBS * words * rate.seconds / 3600,
         "CPU-hours",
         aim="an evening; the paper took over 10 CPU-months",
-        method=f"{PAPERS_JOBS} jobs on {words / 1e6:.1f} million training words, at the demo's rate",
+        method=f"{PAPERS_JOBS} jobs on {words / 1e6:.1f} million training words at the demo's rate",
     )
 
 

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -125,7 +125,9 @@ class _Running:
     def _result(self, future: Future) -> RunResult | Failure:
         try:
             return future.result()
-        except Exception as error:  # its worker died again and again, or the cluster is gone
+        except CancelledError:
+            return Failure(self.tasks[future].run, "the cluster dropped it")
+        except Exception as error:  # its worker died again and again
             return Failure.of(self.tasks[future].run, error)
 
     def _is_full(self) -> bool:
