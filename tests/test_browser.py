@@ -148,6 +148,26 @@ def test_a_shared_link_opens_the_same_view_on_a_cold_server(visit):
         expect(again.get_by_role("link", name="Your data")).to_be_visible()
 
 
+def test_a_lesson_from_start_to_end(visit):
+    tab = visit("Lessons")
+    rule = tab.get_by_role("heading", name="4. The rule")
+    expect(tab.get_by_text("Choose one to go on")).to_be_visible()
+    expect(rule).to_have_count(0)
+    tab.get_by_test_id("stRadio").get_by_text("Too large an effect").click()
+    expect(tab.get_by_text("You were right")).to_be_visible()
+    expect(rule).to_be_visible()
+    settle(tab)
+    before = finding(tab).inner_text()
+    tab.get_by_role("slider").press("Home")
+    expect(finding(tab)).not_to_have_text(before)
+    expect(tab).to_have_url(re.compile(r"link=-0\.9"))
+    expect(tab.get_by_role("heading", name="3. See it in real data")).to_be_visible()
+    settle(tab)
+    tab.get_by_role("button", name="Next lesson").click()
+    expect(tab.get_by_role("heading", name="Lesson 2")).to_be_visible()
+    expect(rule).to_have_count(0)
+
+
 def test_two_visitors_never_see_each_others_data(visit):
     tabs = {word: visit("Your_data?section=Leaked+sentences") for word in ("otter", "heron")}
     for word, tab in tabs.items():  # equal in name and size, so a shared cache would mix them up
