@@ -24,6 +24,7 @@ from treeleak.parsers.modes import DEFAULT_SEED, Mode
 from treeleak.scoring.metrics import score
 
 AIMS: dict[Mode, str] = {"gold_morph": "≥ 77.0", "gold_tok": "≥ 68.5"}
+PARSES = 3  # parsing takes milliseconds, so both sides get the best of several tries
 T = TypeVar("T")
 
 
@@ -93,7 +94,7 @@ def builtin_run(train: Corpus, test: Corpus, mode: Mode) -> dict[str, float]:
     blanked = blank(test, mode)
     assert isinstance(blanked, Corpus)
     model, training = timed(lambda: Model(train, mode, DEFAULT_SEED))
-    parsed, parsing = timed(lambda: model.parse(blanked))
+    parsed, parsing = timed(lambda: model.parse(blanked), PARSES)
     return {
         "las": score(test, parsed).f1("LAS"),
         "training": training,
@@ -111,11 +112,16 @@ def udpipe_run(train: Corpus, test: Corpus) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         options = ("none", "none", "", Path(scratch, "model"))
         model, training = timed(lambda: udpipe_worker.train_model(train_text, "", *options))
-    text, parsing = timed(lambda: udpipe_worker.annotate(model, test_text, False, False))
+    text, parsing = timed(lambda: udpipe_worker.annotate(model, test_text, False, False), PARSES)
     parsed = parse_conllu(text.encode(), "UDPipe's output", expect="system")
     return {"las": score(test, parsed).f1("LAS"), "training": training, "parsing": parsing}
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
+def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
+    """The result, and the least CPU time."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.process_time()
+        result = work()
+        seconds.append(time.process_time() - start)
+    return result, min(seconds)

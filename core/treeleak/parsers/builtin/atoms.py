@@ -1,7 +1,7 @@
 """Atoms: the single facts about a word, as 32-bit hashes, from which features are combined."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -14,6 +14,10 @@ Atoms = dict[str, np.ndarray]  # name -> one 32-bit number a word
 AGREEING = ("Case", "Number", "Gender", "Person")
 SYNTACTIC = ("Case", "VerbForm", "PronType", "Poss")
 MARKERS = ("ADP", "SCONJ", "CCONJ", "PART")
+AFFIXES = {f"prefix{size}": slice(size) for size in range(1, 6)}
+AFFIXES |= {f"suffix{size}": slice(-size, None) for size in range(1, 6)}
+PARSING_AFFIXES = ("prefix4", "suffix1", "suffix2", "suffix3")  # only the tagger needs the others
+LETTERS, DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
 class Distinct:
@@ -28,11 +32,12 @@ class Distinct:
         encoded = column.dictionary_encode()
         return cls(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
 
-    def numbers(self, function: Callable[[str], int]) -> np.ndarray:
-        return np.array([function(string) for string in self.strings], np.uint32)[self.indices]
+    def spread(self, numbers: Sequence[int]) -> np.ndarray:
+        """From a number for each distinct string to one for each word."""
+        return np.array(numbers, np.uint32)[self.indices]
 
     def hashes(self, function: Callable[[str], str] = str) -> np.ndarray:
-        return self.numbers(lambda string: crc32(function(string).encode()))
+        return self.spread([crc32(function(string).encode()) for string in self.strings])
 
     def column(self, function: Callable[[str], str] = str) -> pa.Array:
         return pa.array([function(string) for string in self.strings]).take(self.indices)
@@ -66,30 +71,26 @@ def tag_atoms(tags: Distinct) -> Atoms:
         codes = [crc32(part[name].encode()) | 1 if name in part else 0 for name in AGREEING]
         return int.from_bytes([code & 255 for code in codes])
 
-    def per_word(values: list[int]) -> np.ndarray:
-        return np.array(values, np.uint32)[tags.indices]
-
     return {
         "pos": hashed("UPOS"),
         "tag": tags.hashes(),
         "case": hashed("UPOS", *SYNTACTIC),
-        "agreement": per_word([agreement(part) for part in parts]),
-        "is_marker": per_word([part["UPOS"] in MARKERS for part in parts]),
-        "is_verb": per_word([part["UPOS"] in ("VERB", "AUX") for part in parts]),
-        "is_punct": per_word([part["UPOS"] == "PUNCT" for part in parts]),
+        "agreement": tags.spread([agreement(part) for part in parts]),
+        "is_marker": tags.spread([part["UPOS"] in MARKERS for part in parts]),
+        "is_verb": tags.spread([part["UPOS"] in ("VERB", "AUX") for part in parts]),
+        "is_punct": tags.spread([part["UPOS"] == "PUNCT" for part in parts]),
     }
 
 
-def word_atoms(corpus: Corpus) -> Atoms:
+def word_atoms(corpus: Corpus, tagging: bool) -> Atoms:
     """What the spelling shows. Lemma and XPOS are stood in for by the word's two ends."""
     forms = Distinct.of(corpus.column("form"))
     lower = Distinct([form.lower() for form in forms.strings], forms.indices)
     atoms = {"form": lower.hashes(), "shape": forms.hashes(shape)}
-    for size in (1, 2, 3, 4, 5):
-        for name, part in ((f"prefix{size}", slice(size)), (f"suffix{size}", slice(-size, None))):
-            hashes = [crc32(string[part].encode()) for string in lower.strings]
-            atoms[name] = np.array(hashes, np.uint32)[forms.indices]
-    atoms["length"] = forms.numbers(lambda form: min(len(form), 10))
+    for name in AFFIXES if tagging else PARSING_AFFIXES:
+        part = AFFIXES[name]
+        atoms[name] = lower.spread([crc32(string[part].encode()) for string in lower.strings])
+    atoms["length"] = np.minimum(forms.spread([len(form) for form in forms.strings]), 10)
     return atoms | {"lemma": atoms["prefix4"], "xpos": atoms["suffix1"]}
 
 
@@ -97,7 +98,7 @@ def shape(form: str) -> str:
     """Capitals, digits and signs: 'Paris' gives 'Xx', and 'B-52' gives 'x-9'."""
     if form.isalpha():
         return "x" if form.islower() else "X" if form.isupper() else "Xx"
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "x", form))[:4]
+    return DIGITS.sub("9", LETTERS.sub("x", form))[:4]
 
 
 def neighbours(starts: np.ndarray, reach: int) -> dict[str, np.ndarray]:

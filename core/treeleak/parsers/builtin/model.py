@@ -38,7 +38,7 @@ class Model:
 
     def __init__(self, train: Corpus, mode: Mode, seed: int) -> None:
         random = np.random.PCG64(seed)
-        words, tags = word_atoms(train), full_tags(train)
+        words, tags = word_atoms(train, tagging=mode != "gold_morph"), full_tags(train)
         self.tagger = None
         if mode == "gold_morph":
             self.given = [name for name in ("lemma", "xpos") if is_filled(train, name)]
@@ -51,7 +51,7 @@ class Model:
         self.labeller = Labeller(views[0], train.starts, train.heads, relations, random)
 
     def parse(self, test: Corpus) -> Corpus:
-        atoms, tag_columns = word_atoms(test), {}
+        atoms, tag_columns = word_atoms(test, tagging=self.tagger is not None), {}
         if self.tagger is None:
             atoms |= tag_atoms(full_tags(test)) | self._given_atoms(test)
         else:
