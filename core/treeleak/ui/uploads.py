@@ -125,7 +125,7 @@ def ask_for_files() -> Files:
             max_upload_size=min(FILE_BYTES >> 20, st.get_option("server.maxUploadSize")),
         )
         for error in st.session_state.get(f"_refused-{role}", []):
-            place.error(escape(error))
+            st.error(escape(error))
         listing = place.container(gap=None, height=170 if len(files.held[role]) > 5 else "content")
         for index, corpus in enumerate(files.held[role]):
             listing.button(
