@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from treeleak.corpus.columns import Corpus
+from treeleak.corpus.reading import Source, as_corpus
 from treeleak.shapes.forms import hash_corpus
 from treeleak.shapes.kinds import FOCUS
 from treeleak.shapes.leakage import SplitMeasures, measure_forms
@@ -35,13 +35,13 @@ class Audit:
 
 
 def audit(
-    train: Corpus, test: Corpus, dev: Corpus | None = None, focus: tuple[int, int] = FOCUS
+    train: Source, test: Source, dev: Source | None = None, focus: tuple[int, int] = FOCUS
 ) -> Audit:
     """Measure all kinds of leakage, and the covariates, of one split."""
-    test_forms = hash_corpus(test)
+    test_forms = hash_corpus(as_corpus(test))
     return Audit(
-        measure_forms(hash_corpus(train), test_forms, focus),
-        measure_forms(hash_corpus(dev), test_forms, focus) if dev else None,
+        measure_forms(hash_corpus(as_corpus(train)), test_forms, focus),
+        measure_forms(hash_corpus(as_corpus(dev)), test_forms, focus) if dev else None,
         focus,
     )
 

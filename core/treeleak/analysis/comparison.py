@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from treeleak.corpus.columns import Corpus
+from treeleak.corpus.reading import Source, as_corpus
 from treeleak.errors import TreeleakError
 from treeleak.scoring.metrics import CORRECT, GOLD, score
 from treeleak.scoring.names import METRICS
@@ -96,10 +97,10 @@ class Comparison:
 
 
 def compare(
-    gold: Corpus,
-    a: Sequence[Corpus],
-    b: Sequence[Corpus],
-    train: Corpus | None = None,
+    gold: Source,
+    a: Sequence[Source],
+    b: Sequence[Source],
+    train: Source | None = None,
     metric: str = "LAS",
     samples: int = SAMPLES,
     seed: int = 0,
@@ -110,10 +111,12 @@ def compare(
     those that don't repeat one of its sentences.
     """
     _check_request(a, b, metric, samples, seed)
-    scores = [score(gold, system) for system in (*a, *b)]
+    gold = as_corpus(gold)
+    outputs = [as_corpus(output, "system") for output in (*a, *b)]
+    scores = [score(gold, output) for output in outputs]
     counts = np.stack([run.counts[metric] for run in scores])
     notices = [notice for run in scores for notice in run.notices]
-    notices += _notices_on_runs(a, b)
+    notices += _notices_on_runs(outputs[: len(a)], outputs[len(a) :])
 
     def on(name: str, chosen: np.ndarray, counted: np.ndarray) -> SubsetComparison:
         if not counted[0, chosen, GOLD].any():
@@ -140,7 +143,7 @@ def compare(
         if not np.array_equal(recall, counts):
             notices.append("A subset's score is a recall: set it beside 'All, as recall'.")
             subsets.append(on("All, as recall", everything, recall))
-        split = measure_split(train, gold)
+        split = measure_split(as_corpus(train), gold)
         leaked = split.seen["dug"] > 0
         subsets += [on("Leaked (DUG)", leaked, recall), on("Unleaked", ~leaked, recall)]
         if split.comparable.any():
@@ -165,10 +168,10 @@ def resampling_units(gold: Corpus, chosen: np.ndarray) -> tuple[str, np.ndarray]
 
 
 def _check_request(
-    a: Sequence[Corpus], b: Sequence[Corpus], metric: str, samples: int, seed: int
+    a: Sequence[Source], b: Sequence[Source], metric: str, samples: int, seed: int
 ) -> None:
-    if not a or not b:
-        raise TreeleakError("give at least one output for each system")
+    if not a or not b or isinstance(a, Source) or isinstance(b, Source):
+        raise TreeleakError("give a list of at least one output for each system")
     if metric not in METRICS:
         raise TreeleakError(f"unknown metric {metric!r}: choose from {', '.join(METRICS)}")
     if not MIN_SAMPLES <= samples <= MAX_SAMPLES:

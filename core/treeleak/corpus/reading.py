@@ -21,6 +21,7 @@ from treeleak.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
 
 # gold: each sentence is one tree. system: any heads in range. text: heads may be `_`.
 Expect = Literal["gold", "system", "text"]
+Source = Corpus | str | Path
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -41,6 +42,11 @@ def read_conllu(path: str | Path, expect: Expect = "gold") -> Corpus:
             return read_stream(stream, str(path), expect)
     except OSError as error:
         raise InputError(path, f"can't be read: {error.strerror}") from None
+
+
+def as_corpus(source: Source, expect: Expect = "gold") -> Corpus:
+    """A corpus as it is, or the one that a path holds."""
+    return source if isinstance(source, Corpus) else read_conllu(source, expect)
 
 
 def read_parts(paths: Sequence[str | Path], expect: Expect = "gold") -> Corpus:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeleak.corpus.columns import Corpus
+from treeleak.corpus.reading import Source, as_corpus
 from treeleak.errors import InputError
 from treeleak.scoring.alignment import Alignment, align
 from treeleak.scoring.annotation import ROOT, Annotation, annotations, is_blank
@@ -48,12 +49,13 @@ class Scores:
         return _percent(self.totals(metric)[CORRECT], self.aligned[metric])
 
 
-def score(gold: Corpus, system: Corpus) -> Scores:
+def score(gold: Source, system: Source) -> Scores:
     """Score a system's annotation of the gold text, however it split words and sentences.
 
     A system word counts in the gold sentence of its partner. Without one, it counts where its
     first character lies, as do tokens and sentences. Another text raises `InputError`.
     """
+    gold, system = as_corpus(gold), as_corpus(system, "system")
     for corpus in (gold, system):
         if not len(corpus):
             raise InputError(corpus.name, "holds no sentences")

@@ -27,6 +27,11 @@ def finding(sentence: str) -> None:
     st.markdown(f"#### {escape(sentence)}", anchors=False)
 
 
+def text(sentence: str) -> None:
+    """A paragraph, as plain text."""
+    st.markdown(escape(sentence))
+
+
 def note(sentence: str) -> None:
     """A remark in small type, as plain text."""
     st.caption(escape(sentence))
@@ -55,28 +60,33 @@ def show_chart(chart: "Chart", name: str) -> None:
         _downloads(name, {"SVG": "svg", "PNG": "png"}, image)
 
 
-def show_table(table: pd.DataFrame, name: str, formats: Formats | None = None) -> None:
+def show_table(
+    table: pd.DataFrame, name: str, formats: Formats | None = None, wrap: bool = False
+) -> None:
     """A table without its index, with CSV and LaTeX downloads. `name` says what it shows.
 
     Pass numbers unrounded, under the headings that readers should see, with `formats` such as
     {"DUG": ".1%"} where the default does not suit. A column named "p" holds p-values.
-    A short table wraps its text; a long one scrolls and sorts.
+    A short table wraps its text; a long one scrolls and sorts, unless `wrap` is set.
     """
 
     def file(kind: str, described: str) -> str:
         return to_csv(table, described) if kind == "CSV" else to_latex(table, described, formats)
 
     with st.container(gap=None):
-        if len(table) <= _LONGEST_STATIC_TABLE:
+        if wrap or len(table) <= _LONGEST_STATIC_TABLE:
             cells = as_text(table, formats).map(escape).rename(columns=escape)
             cells = cells.replace(escape("< 0.001"), "<\N{NO-BREAK SPACE}0.001")
             st.table(cells, border="horizontal", hide_index=True)
         else:
+            styles = number_formats(table, formats)
+            shares = {column: 100 * table[column] for column in styles if "%" in styles[column]}
             columns = {
-                column: st.column_config.NumberColumn(format="percent" if "%" in f else f"%{f}")
-                for column, f in number_formats(table, formats).items()
+                column: st.column_config.NumberColumn(format="%" + style.replace("%", "f%%"))
+                for column, style in styles.items()
             }
-            st.dataframe(table, hide_index=True, column_config=columns, placeholder=MISSING)
+            shown = table.assign(**shares)
+            st.dataframe(shown, hide_index=True, column_config=columns, placeholder=MISSING)
         _downloads(name, {"CSV": "csv", "LaTeX": "tex"}, file)
 
 

@@ -1,0 +1,1 @@
+"""Every table and numeric claim of both papers, beside what the store gives."""

@@ -1,0 +1,189 @@
+"""Tables 1 to 7 of Anderson, Søgaard and Gómez-Rodríguez (2021)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from treeleak.analysis import covariates
+from treeleak.analysis.question import Question
+from treeleak.analysis.replication.claims import AGREES, DIFFERS, EXACT, Claim, judge, prints_as
+from treeleak.analysis.studies import SOGAARD, UDPIPE1, UDPIPE2, list_studies, study_table
+from treeleak.analysis.study_questions import study_question
+from treeleak.stats.correlation import Correlation, correlate
+from treeleak.store.database import Store
+from treeleak.tables.formatting import format_p
+
+# The paper's columns: the study that stands for each, and the paper's number of treebanks.
+COLUMNS = {"CoNLL18": (SOGAARD, 33), "UDPipe 1.2": (UDPIPE1, 94), "UDPipe 2.0": (UDPIPE2, 90)}
+SIZE, LOG_SIZE, LENGTH = "training sentences", "log training sentences", "mean test length"
+WORDS = {SIZE: "size", LOG_SIZE: "log size", LENGTH: "length"}
+MODELS = ("size", "size + {}", "size + length", "all three")
+
+# Explained variance, by table, kind of leakage, scale of size and folds: a cell for each model.
+EXPLAINED = {
+    ("Table 1", "dug", "linear", "in_order"): {
+        "CoNLL18": "0.014 0.228 0.195 -0.078",
+        "UDPipe 1.2": "0.100 0.061 0.169 0.157",
+        "UDPipe 2.0": "0.060 0.097 0.146 0.086",
+    },
+    ("Table 1", "dug", "linear", "ten_seeds"): {
+        "CoNLL18": "-0.019 -0.004 -0.007 -0.413",
+        "UDPipe 1.2": "-0.346 -0.553 -0.370 -0.138",
+        "UDPipe 2.0": "-0.005 0.091 0.140 0.106",
+    },
+    ("Table 3", "dug", "log", "ten_seeds"): {
+        "CoNLL18": "0.055 0.132 0.106 -0.184",
+        "UDPipe 1.2": "0.319 0.410 0.452 0.412",
+        "UDPipe 2.0": "0.126 0.277 0.294 0.229",
+    },
+    ("Table 4", "focused_dug", "log", "ten_seeds"): {
+        "UDPipe 1.2": "0.319 0.331 0.452 0.406",
+        "UDPipe 2.0": "0.126 0.147 0.294 0.265",
+    },
+}
+# Spearman's rho, by table, the two variables and the covariates: "rho p" for each column.
+CORRELATIONS = {
+    ("Table 2", SIZE, "LAS", ()): ("0.46 0.007", "0.54 <0.001", "0.37 <0.001"),
+    ("Table 2", "DUG", "LAS", ()): ("-0.13 0.458", "-0.13 0.213", "-0.18 0.083"),
+    ("Table 2", LENGTH, "LAS", ()): ("0.20 0.272", "0.35 0.001", "0.33 0.001"),
+    ("Table 2", SIZE, "DUG", ()): ("0.44 0.011", "0.42 <0.001", "0.46 <0.001"),
+    ("Table 2", LENGTH, "DUG", ()): ("-0.96 <0.001", "-0.91 <0.001", "-0.92 <0.001"),
+    ("Table 4", "focused DUG", "LAS", ()): ("", "0.47 <0.001", "0.31 0.003"),
+    ("Table 4", SIZE, "focused DUG", ()): ("", "0.91 <0.001", "0.91 <0.001"),
+    ("Table 4", LENGTH, "focused DUG", ()): ("", "0.32 0.002", "-0.34 0.001"),
+    ("Table 5", "DUG", "LAS", ()): ("-0.13 0.458", "-0.13 0.213", "-0.18 0.083"),
+    ("Table 5", "DUG", "LAS", (LOG_SIZE,)): ("-0.44 0.010", "-0.50 <0.001", "-0.46 <0.001"),
+    ("Table 5", "DUG", "LAS", (LENGTH,)): ("0.18 0.329", "-0.13 0.213", "0.21 0.049"),
+    ("Table 5", "DUG", "LAS", (LOG_SIZE, LENGTH)): ("-0.27 0.126", "0.01 0.915", "-0.12 0.245"),
+    ("Table 6", "focused DUG", "LAS", ()): ("", "0.47 <0.001", "0.31 0.003"),
+    ("Table 6", "focused DUG", "LAS", (LOG_SIZE,)): ("", "-0.15 0.153", "-0.10 0.335"),
+    ("Table 6", "focused DUG", "LAS", (LENGTH,)): ("", "0.64 <0.001", "0.48 <0.001"),
+    ("Table 6", "focused DUG", "LAS", (LOG_SIZE, LENGTH)): ("", "0.17 0.110", "0.04 0.683"),
+}
+# Table 7 and Figure 2, for UDPipe 2.0, by the variable and the number of backgrounds removed.
+BACKGROUND = {
+    ("DUG", 0): "-0.184 0.083",
+    ("DUG", 1): "-0.400 0.000",
+    ("DUG", 2): "0.010 0.926",
+    (LENGTH, 1): "0.465 0.000",
+}
+UNKNOWN_ORDER = "Its row order is unknown: ours is alphabetical, the range over random orders."
+# What is known about single cells, by table, column and printed value.
+REMARKS = {
+    ("Table 3", "CoNLL18", "-0.184"): "The method that gives the other CoNLL18 cells gives ours. "
+    "The printed value is also the first of Table 7, so it may be a copying slip.",
+    ("Table 4", "UDPipe 1.2", "0.32"): "The paper's two like data sets give 0.32 and -0.34: one "
+    "sign may be a misprint.",
+    ("Table 5", "UDPipe 1.2", "-0.13"): "The paper prints the same rho and p with and without "
+    "length held fixed, so that cell may be a copying slip.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One of the paper's three data sets, as far as the store has it."""
+
+    name: str
+    table: pd.DataFrame
+    paper_size: int
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {kind: study_question(self.table, kind) for kind in ("dug", "focused_dug")}
+
+    @cached_property
+    def models(self) -> dict[str, pd.DataFrame]:
+        return {k: covariates.cross_validation(q).models for k, q in self.questions.items()}
+
+    def judge(
+        self,
+        where: str,
+        claim: str,
+        printed: str,
+        ours: float,
+        n: int,
+        interval: tuple[float, float],
+    ) -> Claim:
+        """Only CoNLL18's rows are published, so only there is anything short of exact a failure."""
+        own_rows = self.name == "CoNLL18"
+        why = "" if own_rows else f"{n} treebanks here, {self.paper_size} in the paper."
+        found = judge(
+            where,
+            f"{self.name}: {claim}",
+            printed,
+            ours,
+            same_data=n == self.paper_size and self.name != "UDPipe 2.0",
+            interval=None if own_rows else interval,
+            why=why,
+        )
+        remark = REMARKS.get((where, self.name, printed), "") if found.verdict == DIFFERS else ""
+        return replace(found, why=f"{found.why} {remark}".strip())
+
+    def judge_rho(self, where: str, claim: str, cell: str, ours: Correlation) -> Claim:
+        rho, p = cell.split()
+        found = self.judge(where, claim, rho, ours.r, ours.n, (ours.low, ours.high))
+        if found.verdict == EXACT and not prints_as(ours.p, p):
+            found = replace(found, verdict=DIFFERS, why="The same rho, with another p.")
+        ours_p = f", p {format_p(ours.p)}" if ours.defined else ""
+        return replace(
+            found, published=f"{rho}, p {p.replace('<', '< ')}", ours=found.ours + ours_p
+        )
+
+
+def table_claims(store: Store) -> list[Claim]:
+    known = {study.key for study in list_studies(store)}
+    if SOGAARD not in known:
+        return [judge("Tables 1 to 7", "Every cell", "", math.nan)]
+    nothing = study_table(store, SOGAARD).head(0)
+    columns = {
+        name: Column(
+            name, study_table(store, key, measured_only=False) if key in known else nothing, size
+        )
+        for name, (key, size) in COLUMNS.items()
+    }
+    claims = [*_correlations(columns), *_explained(columns), *_background(columns["UDPipe 2.0"])]
+    return sorted(claims, key=lambda claim: claim.where)
+
+
+def _correlations(columns: dict[str, Column]) -> Iterator[Claim]:
+    for (where, x, y, given), cells in CORRELATIONS.items():
+        claim = f"ρ of {WORDS.get(x, x)} and {y}"
+        claim += f", given {' and '.join(WORDS[name] for name in given)}" if given else ""
+        for column, cell in zip(columns.values(), cells, strict=True):
+            if cell:
+                question = column.questions["focused_dug" if "focused DUG" in (x, y) else "dug"]
+                rows = question.rows if given else question.data
+                ours = correlate(rows, x, y, given, "spearman_residuals")
+                yield column.judge_rho(where, claim, cell, ours)
+
+
+def _explained(columns: dict[str, Column]) -> Iterator[Claim]:
+    for (where, kind, scale, folds), printed in EXPLAINED.items():
+        for name, cells in printed.items():
+            question, models = columns[name].questions[kind], columns[name].models[kind]
+            ours = [(math.nan, math.nan, math.nan)] * len(MODELS)
+            if len(models):
+                ours = models.loc[models.scale == scale, [folds, "p5", "p95"]].to_numpy().tolist()
+            how = "one split" if folds == "in_order" else "10 seeds"
+            for model, cell, (value, low, high) in zip(MODELS, cells.split(), ours, strict=True):
+                claim = f"variance explained by {model.format(question.predictor)}, {scale}, {how}"
+                found = columns[name].judge(
+                    where, claim, cell, value, len(question.rows), (low, high)
+                )
+                if folds == "in_order" and found.verdict == AGREES:
+                    found = replace(found, why=f"{found.why} {UNKNOWN_ORDER}")
+                yield found
+
+
+def _background(column: Column) -> Iterator[Claim]:
+    question = column.questions["dug"]
+    removal = covariates.background_removal(question) if len(question.rows) else None
+    for (x, removed), cell in BACKGROUND.items():
+        ours = Correlation(0, reason="no rows")
+        if removal:
+            ours = correlate(question.rows.assign(rest=removal.stages[removed]), x, "rest")
+        without = ("", " without size", " without size and length")[removed]
+        yield column.judge_rho("Table 7", f"ρ of {WORDS.get(x, x)} and LAS{without}", cell, ours)

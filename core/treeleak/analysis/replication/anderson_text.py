@@ -1,0 +1,125 @@
+"""The numeric claims in the text and figures of Anderson, Søgaard and Gómez-Rodríguez (2021)."""
+
+import math
+from collections.abc import Iterator
+
+from treeleak.analysis.binning import dug_spread
+from treeleak.analysis.binning_findings import REAL_SPREAD
+from treeleak.analysis.causal_studies import list_studies as list_causal_studies
+from treeleak.analysis.controlled import (
+    PAPER_LENGTH,
+    PAPER_TEST_SIZE,
+    PAPER_TRAIN_SIZE,
+    controlled_result,
+)
+from treeleak.analysis.covariates import cross_validation
+from treeleak.analysis.replication.claims import AGREES, DIFFERS, MISSING, Claim, judge
+from treeleak.analysis.studies import MISCOPIED, SOGAARD, SOGAARD_CORRECTED, study_table
+from treeleak.analysis.study_questions import study_question
+from treeleak.shapes.counting import rooted_tree_counts
+from treeleak.shapes.kinds import FOCUS
+from treeleak.store import replication as queries
+from treeleak.store.database import Store
+from treeleak.store.studies import best_conll18_las, published_las
+
+POSSIBLE_TREES = {5: "9", 20: "12826228", 21: "35221832"}
+
+
+def text_claims(store: Store) -> list[Claim]:
+    counts = rooted_tree_counts(max(POSSIBLE_TREES))
+    trees = [
+        judge("§1, §3.3", f"Possible trees of {n} words", printed, counts[n - 1], same_data=True)
+        for n, printed in POSSIBLE_TREES.items()
+    ]
+    return [*trees, *_data_sets(store), *_lengths(store), *_controlled(store)]
+
+
+def _data_sets(store: Store) -> Iterator[Claim]:
+    def scored(system: str, release: str, mode: str = "gold_tok") -> int:
+        return len(published_las(store, system, release, mode))
+
+    if not scored("UDPipe 1.2", "2.5"):
+        yield judge("§3", "The three data sets", "", math.nan)
+        return
+    published = study_table(store, SOGAARD).set_index("treebank").las
+    yield judge("§3", "CoNLL18: treebanks", "33", len(published), same_data=True)
+    why = f"The 2.5 models cover {scored('UDPipe 1.2', '2.5')}, and stand for this column."
+    claim = "UDPipe 1.2: treebanks, with the 2.4 models"
+    yield judge("§3", claim, "94", scored("UDPipe 1.2", "2.4"), same_data=True, why=why)
+    why = (
+        "The authors ran the web service, and no such scores are published. Those on 2.6 stand in."
+    )
+    claim = "UDPipe 2.0: treebanks with a score on UD 2.7"
+    yield judge("§3", claim, "90", scored("UDPipe 2", "2.7"), same_data=True, why=why)
+    why = f"The figure in the paper's data is Buryat's ({best_conll18_las(store, 'Buryat-BDT')})."
+    best = best_conll18_las(store, MISCOPIED)
+    printed = f"{published[MISCOPIED]:.2f}"
+    yield judge("§3", "CoNLL18: best LAS on Basque", printed, best, same_data=True, why=why)
+
+    models = cross_validation(study_question(study_table(store, SOGAARD_CORRECTED))).models
+    _, with_dug, with_length, _ = models.in_order[models.scale == "linear"]
+    yield Claim(
+        "§3.1",
+        "CoNLL18: size + DUG explains more than size + length, one split",
+        "0.228 against 0.195",
+        f"{with_dug:.3f} against {with_length:.3f}",
+        AGREES if with_dug > with_length else DIFFERS,
+        "Ours has Basque's score corrected.",
+    )
+
+
+def _lengths(store: Store) -> Iterator[Claim]:
+    spread = dug_spread(store, "2.7").set_index("length")
+    spread = spread[spread.treebanks > 1]
+    for length, printed in ((5, "1.00"), (21, "0.00")):
+        claim = f"DUG at {length} words, in almost every treebank"
+        if length not in spread.index:
+            yield judge("Figure 1", claim, printed, math.nan)
+            continue
+        row = spread.loc[length]
+        why = f"Median and quartiles of {row.treebanks:.0f} treebanks of UD 2.7."
+        yield judge(
+            "Figure 1", claim, printed, row["median"], interval=(row.lower, row.upper), why=why
+        )
+
+    claim, printed = "Lengths at which DUG varies", "{} to {}".format(*FOCUS)
+    varied = spread.index[spread.upper - spread.lower >= REAL_SPREAD]
+    if varied.empty:
+        yield Claim("Figure 7", claim, printed, "", MISSING, "The store lacks the data.")
+        return
+    close = abs(varied.min() - FOCUS[0]) <= 1 and abs(varied.max() - FOCUS[1]) <= 1
+    why = (
+        f"Where the quartiles of UD 2.7 lie {REAL_SPREAD} apart; within one word counts as "
+        "agreement. Smaller training sets move the range down."
+    )
+    ours = f"{varied.min()} to {varied.max()}"
+    yield Claim("Figure 7", claim, printed, ours, AGREES if close else DIFFERS, why)
+
+
+def _controlled(store: Store) -> Iterator[Claim]:
+    needed = PAPER_TRAIN_SIZE + PAPER_TEST_SIZE
+    counts = queries.sentences_of_length(store, "2.5", PAPER_LENGTH)
+    yield judge(
+        "§3.5",
+        f"Treebanks with over {needed:,} sentences of {PAPER_LENGTH} words",
+        "9",
+        sum(count > needed for count in counts) if counts else math.nan,
+        same_data=True,
+        why=f"Among the {len(counts)} ingested treebanks of UD 2.5.",
+    )
+    studies = list_causal_studies(store, "controlled")
+    results = [controlled_result(store, study, [PAPER_LENGTH]) for study in studies]
+    if not any(results):
+        yield judge("Figure 3", "Controlled experiment: ρ of DUG and LAS", "0.82", math.nan)
+    for result in filter(None, results):
+        rho, dug = result.rho, result.points.dug
+        name = f"Controlled experiment, {result.study.system}"
+        claim, interval = f"{name}: ρ of DUG and LAS", (rho.low, rho.high)
+        yield judge("Figure 3", claim, "0.82", rho.estimate, interval=interval, why=result.scope)
+        verdict = AGREES if 0.6 <= dug.median() <= 0.9 else DIFFERS
+        why = (
+            f"The median is {dug.median():.2f}, with {result.study.settings['train_size']:,} "
+            f"training sentences; the paper has {PAPER_TRAIN_SIZE:,}."
+        )
+        ours = f"{dug.min():.1f} to {dug.max():.1f}"
+        yield Claim("Figure 3", f"{name}: range of DUG", "0.6 to 0.9", ours, verdict, why)
