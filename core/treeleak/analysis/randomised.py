@@ -100,10 +100,8 @@ class RandomisedResult:
             return f"No effect can be ruled out yet: {effect.reason}."
         if effect.high <= 0:
             return "The interval rules out any gain."
-        highest = math.ceil(100 * effect.high) / 100  # rounding must not tighten a bound
-        if effect.low > 0:
-            return f"The interval lies above zero, and rules out a gain above {highest:.2f} points."
-        return f"The interval includes zero, and rules out a gain above {highest:.2f} points."
+        place = "lies above" if effect.low > 0 else "includes"
+        return f"The interval {place} zero, and rules out a gain above {effect.high:.2f} points."
 
     @property
     def scope(self) -> str:
@@ -120,7 +118,7 @@ class RandomisedResult:
         if len(effects) == 1:
             scope += " The interval is over replicates, and holds for this test set alone."
         if not math.isnan(self.covered):
-            scope += f" The sentences that could be leaked hold {self.covered:.0%} of test words."
+            scope += f" What could be leaked covers a mean {self.covered:.0%} of test words."
         return f"{scope} It is the effect of the exact {thing}, not of similar ones."
 
 

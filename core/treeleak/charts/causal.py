@@ -8,7 +8,7 @@ import pandas as pd
 from treeleak.charts.diagrams import Arrow, Box, diagram
 from treeleak.charts.intervals import interval_chart
 from treeleak.charts.scatter import scatter_chart
-from treeleak.charts.theme import BLUE, GREEN, GREY, ORANGE, Chart
+from treeleak.charts.theme import BLUE, GREEN, GREY, INK, ORANGE, Chart
 
 EFFECT, GAP = "Causal effect", "Observed gap"
 DIFFERENCE = "Leaked minus unleaked (LAS points)"
@@ -19,8 +19,11 @@ def dug_las_chart(points: pd.DataFrame, relative_to: str = "", focus: str | None
 
     `relative_to` says what the values were centred on. `focus` colours one treebank alone.
     """
-    shown = points.treebank.where(points.treebank == focus, "Others") if focus else points.treebank
-    return scatter_chart(
+    shown = points.treebank
+    if focus:
+        points = points.sort_values("treebank", key=lambda names: names == focus)  # drawn last
+        shown = shown.where(shown == focus, "Others")
+    chart = scatter_chart(
         points.assign(shown=shown),
         "dug",
         "las",
@@ -33,6 +36,13 @@ def dug_las_chart(points: pd.DataFrame, relative_to: str = "", focus: str | None
         labels=0,
         height=380 + 13 * shown.nunique(),  # the legend takes its room from the plot
     )
+    *line, dots = chart.layer
+    if focus:
+        scale = {"domain": [focus, "Others"], "range": [BLUE, GREY]}
+        colour = alt.Color("group:N", title=None, scale=scale)
+        dots = dots.encode(color=colour, shape=alt.value("circle"))
+    chart.layer = [dots, *(one.mark_line(color=INK, strokeDash=[6, 4]) for one in line)]
+    return chart
 
 
 def forest_chart(treebanks: pd.DataFrame) -> Chart:
@@ -42,7 +52,7 @@ def forest_chart(treebanks: pd.DataFrame) -> Chart:
     rows = pd.concat([treebanks[columns].assign(what=EFFECT), gaps.assign(what=GAP)])
     rows = rows.dropna(subset="estimate")
     chart = interval_chart(rows, "treebank", "estimate", title=DIFFERENCE, group="what")
-    chart = chart.properties(height=38 * len(treebanks) + 130)
+    chart = chart.properties(height=32 * len(treebanks) + 130)
     return chart.configure_scale(bandWithNestedOffsetPaddingInner=0.45)
 
 

@@ -11,6 +11,7 @@ from treeleak.charts.theme import GREY, INK, Chart
 
 # A triangle points up at angle 0. The slant on screen depends on the width, known only there.
 _HEAD_ANGLE = "atan2((datum.x - datum.x0) * width, (datum.y0 - datum.y) * height) * 180 / PI"
+_LETTER = 0.52  # its width in font sizes: text shrinks to fit the boxes of a narrow chart
 _GAP = 1.14  # an arrow ends this far from a box's centre, in half box sizes
 
 
@@ -62,12 +63,14 @@ def diagram(
     colour = {"field": "colour", "type": "nominal", "scale": None}
     dashes = alt.ExprRef("datum.dashed ? [5, 5] : [1, 0]")
     centred = alt.ExprRef("-8 * (length(split(datum.text, '\\n')) - 1)")
+    longest = max(len(line) for box in boxes.values() for line in box.text.split("\n"))
+    fitting = alt.ExprRef(f"min(13, width * {2 * half[0] / (_LETTER * longest):.5f})")
     boxed, linked = alt.Chart(frames), alt.Chart(links)
     return alt.layer(
         boxed.mark_rect(cornerRadius=8, fillOpacity=0.15, strokeWidth=2).encode(
             **at("left", "top"), x2="right:Q", y2="bottom:Q", fill=colour, stroke=colour
         ),
-        boxed.mark_text(fontSize=13, lineBreak="\n", lineHeight=16, dy=centred).encode(
+        boxed.mark_text(fontSize=fitting, lineBreak="\n", lineHeight=16, dy=centred).encode(
             **at("x", "y"), text="text:N"
         ),
         linked.mark_rule(color=INK, strokeWidth=1.5, strokeDash=dashes).encode(

@@ -134,9 +134,12 @@ def _show_points(result: ControlledResult, view: str, focus: str) -> None:
     from treeleak.charts.causal import dug_las_chart
 
     if view == "within":
-        points, relative_to = result.within, "the training set's mean"
+        points, relative_to = result.within, "the mean for its training set"
     else:
-        points, relative_to = result.pooled, "the length's mean" if len(result.lengths) > 1 else ""
+        points, relative_to = (
+            result.pooled,
+            "the mean for its length" if len(result.lengths) > 1 else "",
+        )
     if points.empty:
         st.info("No two test sets can be compared here. A smaller `--test-size` gives more.")
     else:
