@@ -34,13 +34,16 @@ def dug_las_chart(points: pd.DataFrame, relative_to: str = "", focus: str | None
         group="shown",
         line=True,
         labels=0,
-        height=380 + 13 * shown.nunique(),  # the legend takes its room from the plot
+        height=420,
     )
     *line, dots = chart.layer
     if focus:
         scale = {"domain": [focus, "Others"], "range": [BLUE, GREY]}
         colour = alt.Color("group:N", title=None, scale=scale)
         dots = dots.encode(color=colour, shape=alt.value("circle"))
+    elif shown.nunique() > 1:
+        legend = alt.Legend(title=None, columns=3, labelLimit=150)  # one column would be too long
+        dots.encoding.color["legend"] = dots.encoding.shape["legend"] = legend
     chart.layer = [dots, *(one.mark_line(color=INK, strokeDash=[6, 4]) for one in line)]
     return chart
 
