@@ -1,6 +1,7 @@
-"""A real server of the app on loopback, for the browser tests and the visitors benchmark."""
+"""A real server of the app on loopback, and a browser, for tests and benchmarks."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 START_SECONDS = 60
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+QUIET += ["--disable-background-networking", "--disable-component-update"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,15 @@ class Server:
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
+
+
+def find_chromium():
+    names = [os.environ.get("TREELEAK_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
 
 
 def free_port():

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import re
 import shutil
 import time
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import invented
-from serving import free_port, running, serve
+from serving import find_chromium, free_port, launch_chromium, running, serve
 from treeleak.analysis.audit import audit
 from treeleak.cli.main import main
 from treeleak.corpus.reading import parse_conllu
@@ -21,19 +20,15 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=60_000)  # a first upload may have to compile the reader
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-QUIET += ["--disable-background-networking", "--disable-component-update"]
 SUB_PATH = "treeleak"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("TREELEAK_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
-    program = next(filter(None, map(shutil.which, filter(None, names))), None)
-    if program is None:
+    if find_chromium() is None:
         pytest.skip("no Chromium: put it on PATH or name it in TREELEAK_CHROMIUM")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=QUIET)
+        browser = launch_chromium(driver)
         yield browser
         browser.close()
 
@@ -166,6 +161,14 @@ def test_a_lesson_from_start_to_end(visit):
     tab.get_by_role("button", name="Next lesson").click()
     expect(tab.get_by_role("heading", name="Lesson 2")).to_be_visible()
     expect(rule).to_have_count(0)
+
+
+def test_a_choice_stays_on_its_page(visit):
+    tab = visit("Your_data?example=true&section=Commands")
+    expect(finding(tab)).to_contain_text("Experiments train")
+    tab.get_by_role("link", name="Any table").click()
+    expect(tab.get_by_text("Upload a table")).to_be_visible()
+    assert "example" not in tab.url
 
 
 def test_two_visitors_never_see_each_others_data(visit):

@@ -1,6 +1,7 @@
 """Charts as image files that record the settings behind them."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -8,6 +9,8 @@ import vl_convert
 from PIL import Image, PngImagePlugin
 
 _SIZE = {"continuousWidth": 560, "continuousHeight": 360, "discreteWidth": 560, "stroke": None}
+# One thread draws every PNG, so that a class saving charts at once needs the memory of one.
+_painter = ThreadPoolExecutor(1)
 
 
 def to_svg(spec: dict[str, Any], settings: str) -> str:
@@ -19,6 +22,10 @@ def to_svg(spec: dict[str, Any], settings: str) -> str:
 
 def to_png(spec: dict[str, Any], settings: str) -> bytes:
     """The same as PNG at three times the size, with the settings in its Description field."""
+    return _painter.submit(_paint, spec, settings).result()
+
+
+def _paint(spec: dict[str, Any], settings: str) -> bytes:
     image = Image.open(io.BytesIO(vl_convert.svg_to_png(to_svg(spec, settings), scale=3)))
     fields = PngImagePlugin.PngInfo()
     fields.add_itxt("Description", settings)

@@ -28,6 +28,7 @@ def variance_cpu_seconds(store: Store, setup: Sequence[str]) -> float:
     sql = """
         SELECT coalesce(sum(cpu_seconds), 0) FROM runs
         WHERE design = 'variance' AND role <> 'crossed' AND split IN ('standard', 'random')
-            AND origin = ? AND system = ? AND version = ? AND options = ? AND mode = ? AND release = ?
+            AND origin = ? AND system = ? AND version = ? AND options = ?
+            AND mode = ? AND release = ?
     """
     return float(store.rows(sql, list(setup))[0][0])

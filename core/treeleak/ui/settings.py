@@ -7,6 +7,11 @@ from treeleak import __version__
 
 def begin(page: str) -> None:
     """Forget the previous view's choices."""
+    if current().get("Page", page) != page:
+        # Streamlit would hand a widget's value to the next page's widget with the same key.
+        for key in map(str, list(st.session_state)):
+            if not key.startswith("_") and key not in st.query_params:
+                del st.session_state[key]
     st.session_state["_settings"] = {"treeleak": __version__, "Page": page}
     st.session_state["_downloads"] = 0
 
