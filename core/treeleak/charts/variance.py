@@ -46,7 +46,8 @@ def range_chart(
         rows = table[["treebank"]].assign(source=name, n=table[f"{source}_n"])
         rows = rows.assign(**{end: table[f"{source}_{end}"] - shift for end in ("low", "high")})
         tooltip = [*_tooltip(low="Lowest", high="Highest"), alt.Tooltip("n:Q", title=name)]
-        marks = alt.Chart(rows.dropna()).mark_rule(strokeWidth=width)
+        cap: Any = "square" if source == "seeds" else "butt"  # seeds that agree still leave a dot
+        marks = alt.Chart(rows.dropna()).mark_rule(strokeWidth=width, strokeCap=cap)
         stroke = alt.Stroke("source:N", scale=scale, legend=legend)
         layers.append(marks.encode(alt.X("low:Q", **x), y, stroke, x2="high:Q", tooltip=tooltip))
     if relative:
@@ -141,7 +142,7 @@ def detection_chart(curve: pd.DataFrame, chosen: float, title: str) -> Chart:
 
 
 def _rows(treebanks: pd.Series) -> alt.Y:
-    axis = alt.Axis(labelOverlap=False, grid=True, ticks=False, labelPadding=6)
+    axis = alt.Axis(labelOverlap=False, labelFlush=False, grid=True, ticks=False, labelPadding=6)
     return alt.Y("treebank:N", title=None, scale={"domain": treebanks.tolist()}, axis=axis)
 
 

@@ -29,7 +29,7 @@ RANGE_METHOD = """
 After Çöltekin (2020). The **reference** is the parser's single default run on the standard split.
 It is not one of the runs in a bar. A bar spans the lowest to the highest score. A random split
 deals all sentences anew into parts of the standard sizes, and has a seed of its own. A grouped one
-keeps documents and verbatim repeats together.
+keeps verbatim repeats together, and documents too where the treebank marks them.
 
 **Distance** is that between the reference and the mean of the runs. **By chance** is what to expect
 if the reference were just one more of the runs. It then falls outside *n* others 2 times in
