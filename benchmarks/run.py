@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-TOPICS = ("ingest", "scoring", "covariates", "parsers", "commands", "pages", "visitors")
+TOPICS = ("ingest", "scoring", "covariates", "parsers", "variance", "commands", "pages", "visitors")
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ COMMANDS = [
         f"import @conll18-outputs/{folder} --gold @ud/2.2 --system '{name}' --mode raw"
         for folder, name in CONLL18_SYSTEMS.items()
     ),
-    "run variance @ud/2.5 --grouped 5 --crossed 3",
+    "run variance @ud/2.5 --grouped 10 --crossed 3",
     "run variance @ud/2.5/UD_Lithuanian-HSE @ud/2.5/UD_Telugu-MTG @ud/2.5/UD_Tamil-TTB "
     "--parser udpipe --mode raw --udpipe-tokenizer epochs=2 "
     "--udpipe-tagger iterations=3;guesser_suffix_rules=4;guesser_enrich_dictionary=2 "

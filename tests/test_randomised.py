@@ -14,7 +14,7 @@ from treeleak.corpus.reading import parse_conllu
 from treeleak.corpus.treebanks import find_treebanks
 from treeleak.errors import TreeleakError
 from treeleak.experiments.planning import Experiment
-from treeleak.experiments.randomised import RandomisedDesign, merged_documents
+from treeleak.experiments.randomised import RandomisedDesign
 
 DESIGN = RandomisedDesign(doses=(1, 2), replicates=2, train_size=120, test_size=150)
 OPTIONS = ["--train-size", 120, "--test-size", 150, "--workers", 0, "--mode", "gold_morph"]
@@ -95,7 +95,7 @@ def test_a_document_that_spans_files_is_one_document():
         return parse_conllu("".join(blocks).encode(), "invented")
 
     pool = concatenate([file("a", "", "b"), file("b", "", "a"), invented.from_heads([[0]])])
-    assert merged_documents(pool).tolist() == [0, 0, 1, 1, 2, 2, 2, 2, 4, 4, 0, 0, -1]
+    assert pool.merged_documents().tolist() == [0, 0, 1, 1, 2, 2, 2, 2, 4, 4, 0, 0, -1]
 
 
 def test_the_command_reports_its_own_treebanks_and_resumes(folders, empty_store, run_json, capsys):

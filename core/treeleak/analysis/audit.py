@@ -16,7 +16,11 @@ class Audit:
     focus: tuple[int, int]
 
     def to_dict(self) -> dict[str, Any]:
-        result = {**self.train.summary, "counts": _counts(self.train), "focus": self.focus}
+        result: dict[str, Any] = {
+            **self.train.summary,
+            "counts": _counts(self.train),
+            "focus": self.focus,
+        }
         if self.dev:
             overlap = {kind: self.dev.summary[kind] for kind in self.dev.counts}
             sentences = self.dev.summary["train_sentences"]

@@ -1,11 +1,13 @@
 """Leakage across treebanks, and within one."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
 from treeleak.charts.theme import BLUE, GREY, HEIGHT, ORANGE, Chart
 
-SHARE = {"scale": {"domain": [0, 1]}, "axis": {"format": ".0%", "tickCount": 5}}
+SHARE: dict[str, Any] = {"scale": {"domain": [0, 1]}, "axis": {"format": ".0%", "tickCount": 5}}
 
 
 def treebank_bars(table: pd.DataFrame, kind: str, title: str) -> Chart:

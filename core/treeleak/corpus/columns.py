@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 SENTENCE_ID = re.compile(r"^#\s*sent_id\s*=?[ \t]*(.*\S)", re.MULTILINE)
+DOCUMENT_ID = re.compile(r"^#\s*newdoc\s+id\s*=[ \t]*(.*\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,6 +115,15 @@ class Corpus:
         words = np.flatnonzero(scanner.tree_faults(self.heads, self.starts))
         return np.unique(np.searchsorted(self.starts, words, side="right") - 1)
 
+    def merged_documents(self) -> np.ndarray:
+        """Each sentence's document. One whose id recurs, as in train and in test, is one."""
+        numbers, firsts, which = np.unique(self.documents, return_index=True, return_inverse=True)
+        by_id: dict[str, int] = {}
+        for index, first in enumerate(firsts):
+            if found := DOCUMENT_ID.search(self.sentence_lines(first)):
+                numbers[index] = by_id.setdefault(found[1], numbers[index])
+        return numbers[which]
+
     def line_of_word(self, word: int) -> int:
         return _line_at(self.data, self.fields[word, 0])
 
@@ -132,7 +142,7 @@ class Corpus:
         import conllu
 
         rows = self.fields[self.starts[index] : self.starts[index + 1]]
-        tokens = []
+        tokens: list[conllu.Token] = []
         for row, head in zip(rows, self.heads[self.starts[index] :], strict=False):
             # Split here: conllu's own reader also cuts columns at two spaces.
             cells = self.data[row[0] : row[-1] - 1].tobytes().decode().split("\t")

@@ -82,8 +82,8 @@ class TreebankSource:
                 raise InputError(files[1], cause)
             return read_parts(files) if files else None
         except InputError as error:
-            file = self.archive.member_name(error.file) if self.archive else error.file
-            raise InputError(file, error.cause, error.line) from None
+            shown = self.archive.member_name(error.file) if self.archive else error.file
+            raise InputError(shown, error.cause, error.line) from None
 
     def load(self) -> Treebank:
         return Treebank(self.name, self.release, *(self.read(part) for part in PARTS))

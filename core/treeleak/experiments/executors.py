@@ -141,7 +141,7 @@ class DaskWorkers:
             import dask
             from distributed import Client
         except ImportError:
-            raise TreeleakError("--scheduler needs Dask: pip install 'treeleak[dask]'") from None
+            raise TreeleakError("--scheduler needs Dask: pip install distributed") from None
         # Sending the sentences with the call is deliberate: scattered data dies with its worker.
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "4GB"})
         try:

@@ -1,13 +1,11 @@
 """The randomised experiment: a coin decides which test shapes occur in the training set."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from treeleak.corpus.columns import Corpus
 from treeleak.corpus.treebanks import Treebank
 from treeleak.errors import TreeleakError
 from treeleak.experiments.assignment import Frame, draw_arms, fix_frame, hold_out
@@ -17,7 +15,6 @@ from treeleak.store.causal import LEAKED
 from treeleak.store.runs import Run
 
 FEWEST_PAIRS = 5  # with fewer, replicates would keep drawing the same halves
-DOCUMENT_ID = re.compile(r"^#\s*newdoc\s+id\s*=[ \t]*(.*\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class RandomisedDesign:
 
         pool, rng = treebank.pooled(), random_stream(0)
         forms = sentence_forms(pool)
-        test, rest = hold_out(forms["verbatim"], merged_documents(pool), self.test_size, rng)
+        test, rest = hold_out(forms["verbatim"], pool.merged_documents(), self.test_size, rng)
         if not len(test):
             raise Unsuitable("it needs a document to test on and others to train on")
         ordinary = rng.permutation(rest)[: self.train_size]
@@ -95,13 +92,3 @@ class RandomisedDesign:
                 "try smaller --doses or larger sizes"
             )
         return frame
-
-
-def merged_documents(pool: Corpus) -> np.ndarray:
-    """Each sentence's document. One whose id recurs, as in train and in test, is one document."""
-    numbers, firsts, places = np.unique(pool.documents, return_index=True, return_inverse=True)
-    number_of: dict[str, int] = {}
-    for place, first in enumerate(firsts):
-        if found := DOCUMENT_ID.search(pool.sentence_lines(first)):
-            numbers[place] = number_of.setdefault(found[1], numbers[place])
-    return numbers[places]

@@ -1,6 +1,5 @@
 """New splits of a treebank's pooled sentences, as indices."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,6 @@ from treeleak.shapes.forms import NO_TEXT, sentence_forms
 
 TRAIN, DEV, TEST = range(3)
 Sizes = tuple[int, int, int]  # sentences in train, dev and test
-DOCUMENT_ID = re.compile(r"^#\s*newdoc\s+id\s*=[ \t]*(.*\S)", re.MULTILINE)
 
 
 class Split(NamedTuple):
@@ -72,7 +70,7 @@ def sentence_groups(corpus: Corpus, kinds: Sequence[str]) -> np.ndarray:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    keys = sentence_forms(corpus) | {"document": _documents(corpus)}
+    keys = sentence_forms(corpus) | {"document": corpus.merged_documents()}
     unlinked = {"document": -1, "verbatim": NO_TEXT}
     everyone = np.arange(len(corpus))
     firsts = []
@@ -82,16 +80,6 @@ def sentence_groups(corpus: Corpus, kinds: Sequence[str]) -> np.ndarray:
     ends = np.tile(everyone, len(kinds)), np.concatenate(firsts)
     links = coo_array((np.ones(len(ends[0])), ends), shape=(len(corpus), len(corpus)))
     return connected_components(links, directed=False)[1]
-
-
-def _documents(corpus: Corpus) -> np.ndarray:
-    """Each sentence's document. One that goes on in another file, under its id, is still one."""
-    numbers, firsts, which = np.unique(corpus.documents, return_index=True, return_inverse=True)
-    by_id: dict[str, int] = {}
-    for index, first in enumerate(firsts):
-        if found := DOCUMENT_ID.search(corpus.sentence_lines(first)):
-            numbers[index] = by_id.setdefault(found[1], numbers[index])
-    return numbers[which]
 
 
 def _shuffled(count: int, seed: int) -> np.ndarray:

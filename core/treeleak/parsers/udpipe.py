@@ -23,7 +23,7 @@ def _installed_version() -> str:
     try:
         return metadata.version("ufal.udpipe")
     except metadata.PackageNotFoundError:
-        raise TreeleakError("UDPipe is not installed: pip install 'treeleak[udpipe]'") from None
+        raise TreeleakError("UDPipe is not installed: pip install ufal.udpipe") from None
 
 
 @dataclass(frozen=True)

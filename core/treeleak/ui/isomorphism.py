@@ -136,9 +136,9 @@ def two_trees() -> None:
             isomorphism.read_tree(first_typed, "First tree"),
             isomorphism.read_tree(second_typed, "Second tree"),
         ]
-    if isomorphism.same_shape(*trees, directed=True):
+    if isomorphism.same_shape(trees[0], trees[1], directed=True):
         finding("These trees match under both DUG and UUG.")
-    elif isomorphism.same_shape(*trees, directed=False):
+    elif isomorphism.same_shape(trees[0], trees[1], directed=False):
         finding("These trees differ under DUG, but match under UUG: one is the other, rerooted.")
     else:
         finding("These trees differ under both DUG and UUG.")
