@@ -18,7 +18,7 @@ def full_release(path: Path) -> Store:
     with store.transaction() as db:
         for table in TREEBANK_TABLES:
             db.execute(f"DELETE FROM {table} WHERE release <> '2.5' AND treebank LIKE '%+%'")
-        db.execute("INSERT INTO sentences FROM sentences WHERE release = '2.5'")
+        db.execute("INSERT INTO sentences FROM sentences")
     return store
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import streamlit as st
 from playwright.sync_api import sync_playwright
-from streamlit.testing.v1 import AppTest
 
 import large_stores
 from figures import Figure
 from treeleak.locations import APP_FOLDER
 
 sys.path.append(str(APP_FOLDER / "tests"))
+from browsing import open_page, rerun
 from serving import launch_chromium, serve
 
 PAGES = ["app.py", *(f"pages/{page.name}" for page in sorted(APP_FOLDER.glob("pages/*.py")))]
@@ -43,35 +43,24 @@ def cold_start() -> list[Figure]:
 
 
 def views(page: str) -> Iterator[tuple[str, float, float]]:
-    """Each view of a page, with its seconds when first computed and when seen again."""
-    app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=300)
-    if page != "app.py":
-        app.switch_page(page)
-
-    def timed(name: str) -> tuple[str, float, float]:
-        times = []
-        for _ in range(2):
+    """Each view of a page, with its seconds from an empty cache and from a full one."""
+    example = {"example": "true"} if "example" in {t.key for t in open_page(page).toggle} else {}
+    switches = open_page(page, **example).segmented_control
+    links = [{str(switch.key): label} for switch in switches for label in switch.options]
+    for link in links or [{}]:
+        st.cache_data.clear()
+        start = time.perf_counter()
+        app = open_page(page, **example, **link)
+        if app.radio:  # a lesson opens once its prediction is made
             start = time.perf_counter()
-            app.run()
-            times.append(time.perf_counter() - start)
-            assert not app.exception, (page, name, app.exception)
-        return f"{Path(page).stem.lstrip('0123456789_')} {name}", times[0], times[1]
-
-    yield timed("as opened")
-    for toggle in [toggle for toggle in app.toggle if toggle.key == "example"]:
-        toggle.set_value(True)
-        yield timed("example")
-    for key, labels in [(str(switch.key), switch.options) for switch in app.segmented_control]:
-        for label in labels:
-            app.query_params[key] = label
-            del app.session_state[key]
-            if app.radio:  # a lesson opens once its prediction is made
-                app.run().radio[0].set_value(app.radio[0].options[0])
-            yield timed(label)
+            rerun(app.radio[0].set_value(app.radio[0].options[0]))
+        computed = time.perf_counter()
+        rerun(app)
+        name = " ".join([Path(page).stem.lstrip("0123456789_"), *link.values()])
+        yield name, computed - start, time.perf_counter() - computed
 
 
 def all_views(store: str, aim: str, method: str = "") -> list[Figure]:
-    st.cache_data.clear()
     times = [view for page in PAGES for view in views(page)]
     if os.environ.get("VERBOSE"):
         print(*(f"{first:6.2f} {again:6.2f} {name}" for name, first, again in times), sep="\n")

@@ -46,6 +46,7 @@ def ingest(
                 results.append(result)
             else:
                 waiting.append(result)
+                store.create()  # a new store is filled while the other treebanks are read
             if time.monotonic() - last_write > SECONDS_BETWEEN_WRITES:
                 results += _save(store, waiting)
                 waiting, last_write = [], time.monotonic()

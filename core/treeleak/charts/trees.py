@@ -1,6 +1,7 @@
 """Dependency trees, drawn so that isomorphic ones look alike."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -56,7 +57,7 @@ def trees_chart(
         captions.append((column + 0.5, row + 0.06, titles[index]))
 
     rows = -(-len(trees) // columns)
-    place = {
+    place: dict[str, Any] = {
         "x": alt.X("x:Q", axis=None, scale={"domain": [0, columns], "nice": False}),
         "y": alt.Y("y:Q", axis=None, scale={"domain": [rows, 0], "nice": False}),
     }

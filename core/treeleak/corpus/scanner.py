@@ -45,8 +45,8 @@ def count_tabs(data: np.ndarray) -> int:
 def _number(data: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """The digits at `at` as a number (-1 if there are none), and the place after them."""
     value, begin = 0, at
-    while at < end and at - begin < 9 and 0 <= np.int64(data[at]) - ZERO <= 9:
-        value = value * 10 + np.int64(data[at]) - ZERO
+    while at < end and at - begin < 9 and ZERO <= data[at] <= ZERO + 9:
+        value = value * 10 + data[at] - ZERO
         at += 1
     return (value if at > begin else -1), at
 
