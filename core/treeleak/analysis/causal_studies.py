@@ -83,10 +83,10 @@ def study_runs(
 
 def _runs(store: Store, design: str) -> pd.DataFrame:
     runs, varied = design_runs(store, design), VARIED[design]
-    settings = [json.loads(text) for text in runs.settings]
-    runs[varied] = [own.pop(varied, 0) for own in settings]
+    settings = {text: json.loads(text) for text in runs.settings.unique()}
+    runs[varied] = runs.settings.map({text: own.pop(varied, 0) for text, own in settings.items()})
     runs["latest_name"] = runs.treebank.map(latest_name)
-    return runs.assign(settings=[_text(shared) for shared in settings])
+    return runs.assign(settings=runs.settings.map({t: _text(own) for t, own in settings.items()}))
 
 
 def _text(settings: Mapping[str, Any]) -> str:

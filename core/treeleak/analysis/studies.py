@@ -38,10 +38,12 @@ class Study:
 
 def list_studies(store: Store) -> list[Study]:
     """Every system that has a score on a measured treebank. The papers' data sets come first."""
-    measured = queries.treebanks_with_dug(store)
+    with store.reading():
+        measured = queries.treebanks_with_dug(store)
+        scored = [*_run_studies(store), *_published_studies(store)]
     studies = [
         study
-        for study, treebanks in (*_run_studies(store), *_published_studies(store))
+        for study, treebanks in scored
         if any((study.release, treebank) in measured for treebank in treebanks)
     ]
     return sorted(studies, key=lambda s: FIRST.index(s.key) if s.key in FIRST else len(FIRST))
@@ -112,9 +114,10 @@ def study_table(
     than the one behind the score; `split_unknown` that there is nothing to check that against.
     Without `measured_only`, treebanks of which only the sizes are known stay in.
     """
-    study = find_study(store, key)
-    measures = _measures(store, study, focus)
-    table = measures.join(_scores(store, study, measures), how="inner")
+    with store.reading():
+        study = find_study(store, key)
+        measures = _measures(store, study, focus)
+        table = measures.join(_scores(store, study, measures), how="inner")
     if key == SOGAARD_CORRECTED:
         table.loc[MISCOPIED, "las"] = queries.best_conll18_las(store, MISCOPIED)
     if measured_only:

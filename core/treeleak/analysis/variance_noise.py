@@ -1,6 +1,8 @@
 """What the noise is made of, and what it does to a comparison."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -41,8 +43,11 @@ def seed_tests(
     significant if the seeds differed only in their luck on single sentences.
     """
     rows = []
-    for runs, counts in _counted(store, seed_scores(store, setup, metric), metric):
-        p, scores = pairwise_p(counts, samples), f1_scores(counts)
+    counted = list(_counted(store, seed_scores(store, setup, metric), metric))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # NumPy draws without the GIL
+        tested = list(pool.map(lambda case: pairwise_p(case[1], samples), counted))
+    for (runs, counts), p in zip(counted, tested, strict=True):
+        scores = f1_scores(counts)
         worst, *_, best = np.argsort(scores, kind="stable")
         pairs = p[np.triu_indices(len(runs), 1)]
         seeds = runs.seed.to_numpy(int)

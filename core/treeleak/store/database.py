@@ -38,6 +38,7 @@ class Store:
     def __init__(self, path: str | Path | None = None, with_demo: bool = True) -> None:
         self.path = Path(path or store_path()).expanduser().resolve()
         self.first_tables = schema.TABLES if with_demo else schema.PUBLISHED_TABLES
+        self._reader: DuckDBPyConnection | None = None
 
     @property
     def is_demo(self) -> bool:
@@ -68,8 +69,21 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[DuckDBPyConnection]:
+        """Queries inside share one connection: they see one state, and open the file once."""
+        with _one_connection:
+            if self._reader is not None:
+                yield self._reader
+                return
+            try:
+                with self._new_reader() as self._reader:
+                    yield self._reader
+            finally:
+                self._reader = None
+
+    @contextmanager
+    def _new_reader(self) -> Iterator[DuckDBPyConnection]:
         if self.is_demo:
-            with _one_connection, _demo(self.first_tables, self.version).cursor() as db:
+            with _demo(self.first_tables, self.version).cursor() as db:
                 yield db
             return
         with self._connection(read_only=True) as db:

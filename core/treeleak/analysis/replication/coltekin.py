@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from treeleak.analysis.replication.claims import AGREES, DIFFERS, EXACT, Claim, judge
 from treeleak.analysis.variance import Setup, exact_repeats, score_ranges
-from treeleak.analysis.variance_noise import seed_tests
+from treeleak.analysis.variance_noise import QUICK_SAMPLES, seed_tests
 from treeleak.stats.comparison import ALPHA
 from treeleak.stats.effects import mean_estimate
 from treeleak.store import replication as queries
@@ -76,7 +76,8 @@ def _significance(tests: pd.DataFrame) -> Iterator[Claim]:
     if tests.empty:
         yield extremes
         return
-    yield replace(extremes, why=f"Chance alone gives {tests.chance.mean():.0%}.")
+    why = f"Chance alone gives {tests.chance.mean():.0%}. Ours has {QUICK_SAMPLES:,} resamples."
+    yield replace(extremes, why=why)
     rate = tests.significant_pairs.sum() / tests.pairs.sum()
     verdict = AGREES if rate >= 0.1 else DIFFERS
     why = "Ours counts all pairs of seeds; the paper tested only the best against the worst."
