@@ -1,6 +1,5 @@
 import shutil
 import sqlite3
-from pathlib import Path
 
 import duckdb
 import pytest
@@ -13,8 +12,6 @@ from treeleak.errors import StoreError
 from treeleak.store import schema
 from treeleak.store.database import Store
 from treeleak.store.runs import Run, RunResult, save_runs
-
-FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.duckdb"
 
 
 def contents(store):
