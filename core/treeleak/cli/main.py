@@ -63,6 +63,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (TreeleakError, OSError) as error:
         print(f"treeleak: {error}", file=sys.stderr)
         return 1
+    except RuntimeError as error:
+        if "cannot cache function" not in str(error):
+            raise
+        advice = "set NUMBA_CACHE_DIR to a folder that you can write to"
+        print(f"treeleak: the install and your home are read-only: {advice}", file=sys.stderr)
+        return 1
     except MemoryError:
         print("treeleak: out of memory", file=sys.stderr)
         return 1
