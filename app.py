@@ -6,6 +6,7 @@ import streamlit as st
 
 from treeleak.analysis import story
 from treeleak.ui import display, page
+from treeleak.ui.text import escape
 
 # For each test: what it asks, the unit of its estimate, and the page that has the details.
 CARDS = {
@@ -14,11 +15,23 @@ CARDS = {
     story.CONTROLLED: ("And in samples of one size and length?", "ρ", "4_Controlled_experiment"),
     story.RANDOMISED: ("And if a coin decides what leaks?", "LAS", "4_Controlled_experiment"),
 }
+AT_RANDOM = {"design": "Leakage assigned at random"}
+
+
+def link(label: str, script: str, query: dict[str, str] | None = None) -> None:
+    st.page_link(
+        f"pages/{script}.py",
+        label=f"**{label}**",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params=query,
+    )
+
 
 page.start("Does leakage raise LAS?")
 st.markdown(
     "A test sentence *leaks* when a training sentence has the same tree shape. "
-    "Here are four tests, of growing strength, of whether that raises a parser's score (LAS)."
+    "Does that raise a parser's accuracy (LAS)? Four tests, of growing strength."
 )
 told = page.load(story.tell_story)
 display.finding(told.finding)
@@ -27,21 +40,17 @@ for column, (name, (asks, unit, script)) in zip(
     st.columns(4, border=True), CARDS.items(), strict=True
 ):
     with column.container(gap="xsmall"):
-        st.page_link(
-            f"pages/{script}.py",
-            label=f"**{name}**",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        )
-        result = told.tests[name].result
+        link(name, script, AT_RANDOM if name == story.RANDOMISED else None)
+        test = told.tests[name]
+        result = test.result
         st.markdown(asks)
         if math.isnan(result.estimate):
             display.note(f"No estimate: {result.reason}.")
             continue
         number = f"{result.estimate:+.2f}"
         st.markdown(f"### ρ = {number}" if unit == "ρ" else f"### {number} {unit}", anchors=False)
-        interval = f"95% interval {result.low:+.2f} to {result.high:+.2f}"
-        display.note(f"{result.reason or interval}. {told.tests[name].scope}")
+        display.note(test.interval)
+        st.caption(escape(test.scope))
 
 # Imported only now, so that a cold server shows the finding before it loads the chart library.
 from treeleak.charts.intervals import interval_chart  # noqa: E402
@@ -49,7 +58,7 @@ from treeleak.charts.intervals import interval_chart  # noqa: E402
 left, right = st.columns(2, gap="large")
 if len(told.correlations):
     with left:
-        title = "Spearman's ρ of leakage (DUG) and LAS"
+        title = "Rank correlation (ρ) of leakage and LAS"
         chart = interval_chart(told.correlations, "test", "estimate", title=title, domain=(-1, 1))
         display.show_chart(chart, "Three correlations of leakage and LAS")
 if len(told.effects):
@@ -58,11 +67,11 @@ if len(told.effects):
         chart = interval_chart(told.effects, "test", "estimate", title=title)
         display.show_chart(chart, "Observed gap and randomised effect")
 
-with st.container(border=True, gap="xsmall"):
-    st.page_link(
-        "pages/5_Variance.py",
-        label="**The noise floor**",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-    )
+left, right = st.columns(2)
+with left.container(border=True, height="stretch", gap="xsmall"):
+    link("The noise floor", "5_Variance")
     display.text(page.load(story.noise_floor) or "No parser has several seeds or splits here yet.")
+if other_leaks := page.load(story.other_leaks):
+    with right.container(border=True, height="stretch", gap="xsmall"):
+        link("When more than the shape leaks", "4_Controlled_experiment", AT_RANDOM)
+        display.text(other_leaks)

@@ -16,7 +16,10 @@ VIEWS = {
     "trees": "Two trees",
 }
 
-page.start("Isomorphism")
+page.start(
+    "Isomorphism",
+    "A test sentence leaks when a training one matches it, say in tree shape (DUG).",
+)
 view = widgets.switch("View", VIEWS, "view", label_visibility="collapsed")
 if view == "trees":
     sections.two_trees()

@@ -15,7 +15,7 @@ from treeleak.stats.correlation import METHODS
 from treeleak.ui import page, widgets
 from treeleak.ui.display import finding, note
 
-page.start("Covariants")
+page.start("Covariants", f"Do treebanks that leak more score higher? {page.TERMS}")
 studies = {study.key: study for study in page.load(list_studies)}
 if not studies:
     page.stop(
@@ -24,7 +24,7 @@ if not studies:
     )
 labels = {key: study.label for key, study in studies.items()}
 
-first, second, third = st.columns([5, 2, 6])
+first, second, third = st.columns([10, 5, 12])
 with first:
     key = widgets.select("Study", labels, "study")
 with second:
@@ -34,7 +34,6 @@ with third:
     covariates = widgets.select_many("Covariates", COVARIATES, "covariates", PAPER_COVARIATES)
 
 with st.sidebar:
-    st.divider()
     method = widgets.select("Method", METHODS, "method")
     log_size = widgets.toggle("Training size on a log scale", "log", True)
     drop_marked = widgets.toggle("Leave out marked treebanks", "unmarked")

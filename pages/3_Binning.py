@@ -12,5 +12,5 @@ SECTIONS = {
     "Times seen": sections.show_times_seen,
 }
 
-page.start("Binning")
+page.start("Binning", f"Does leakage go with LAS at one sentence length? {page.TERMS}")
 SECTIONS[widgets.switch("Section", list(SECTIONS), "section", label_visibility="collapsed")]()

@@ -1,8 +1,12 @@
-"""Does leakage cause LAS? Two experiments of growing strength."""
+"""Does leakage cause LAS? A controlled experiment, then a randomised one."""
 
-from treeleak.ui import page
+from treeleak.ui import page, widgets
 from treeleak.ui.causal import controlled_section, randomised_section
 
-page.start("Controlled experiment")
-controlled_section()
-randomised_section()
+DESIGNS = {
+    "Length and size held fixed": controlled_section,
+    "Leakage assigned at random": randomised_section,
+}
+
+page.start("Controlled experiment", f"Does leakage cause higher scores? {page.TERMS}")
+DESIGNS[widgets.switch("Design", list(DESIGNS), "design", label_visibility="collapsed")]()

@@ -16,7 +16,7 @@ VIEWS = {
 }
 VIEWS_OF_SPLITS = ("Ranges", "Absolute scores", "Size", "Gain from splits")
 
-page.start("Variance")
+page.start("Variance", "How far does a score move when only the random seed or the split changes?")
 setups = page.load(list_setups)
 if not setups:
     page.stop(
@@ -24,13 +24,18 @@ if not setups:
         "or add your own runs with `treeleak import`."
     )
 view = widgets.switch("View", list(VIEWS), "view", label_visibility="collapsed")
-with st.sidebar:
+first, second, third = st.columns([3, 1, 1])
+with first:
     setup = widgets.select("Parser", {setup: setup.label for setup in setups}, "parser")
-    contents = setups[setup]
-    display.note(setup.label + (f". A seed changes {contents.varied}." if contents.varied else ""))
+contents = setups[setup]
+with second:
     metric = widgets.select("Metric", {name: METRICS[name] for name in contents.metrics}, "metric")
-    split = RANDOM
-    if contents.splits and view in VIEWS_OF_SPLITS:
+split = RANDOM
+if contents.splits and view in VIEWS_OF_SPLITS:
+    with third:
         split = widgets.select("Splits", contents.splits, "splits", RANDOM)
+if contents.varied:
+    with st.sidebar:
+        display.note(f"In this parser, a seed changes {contents.varied}.")
 
 VIEWS[view](variance.Choice(setup, metric, split))

@@ -10,40 +10,56 @@ from treeleak.analysis.variance import list_setups
 from treeleak.ui import display, page, widgets
 
 PAPERS = {"anderson": "Anderson et al. 2021", "coltekin": "Çöltekin 2020"}
+KEY = """
+- **Exact**: the paper's own data give the printed digits, and its p where it prints one.
+- **Agrees on other data**: the published figure lies in the range shown after ours. A wide range
+  makes agreement easy, so read it.
+- **Differs**: neither holds. That need not be an error in the paper: *Why* gives what is known to
+  differ, such as the treebanks or the parser.
+"""
 METHOD = """
 Every figure of ours is computed from the store, so it moves when you ingest a full release or run
-more experiments.
-
-- **Exact**: the paper's own data give the printed digits, and its p where it prints one.
-- **Agrees on other data**: the published figure lies in the range shown after ours. That is the 95%
-  interval for a correlation, a mean or a share, and the middle 90% of 1,000 random splits for
-  explained variance. A wide range makes agreement easy, so read it.
-- **Differs**: neither holds. *Why* gives what is known to differ.
+more experiments. Its range is the 95% interval for a correlation, a mean or a share, and the middle
+90% of 1,000 random splits for explained variance.
 
 Partial correlations follow the paper's method here: Spearman's ρ of linear residuals. Only the
 CoNLL18 rows are published. For the UDPipe columns, the published scores of UDPipe 1.2 on UD 2.5 and
 of UDPipe 2 on UD 2.6 stand in, both with gold tokenisation.
 """
 
-page.start("Replication")
-first, second, third = st.columns([2, 1, 2], vertical_alignment="bottom")
-with first:
-    paper = widgets.switch("Paper", PAPERS, "paper")
+page.start("Replication", f"Do the two papers' figures hold? {page.TERMS}")
+left, right = st.columns(2, vertical_alignment="bottom")
+with left:
+    paper = widgets.switch("Paper", PAPERS, "paper", label_visibility="collapsed")
 if paper == "anderson":
     claims = [*page.load(table_claims), *page.load(text_claims)]
 else:
     setups = {setup: setup.label for setup in page.load(list_setups)}
-    with third:
+    with right:
         setup = widgets.select("Our parser", setups, "parser") if setups else None
     claims = page.load(coltekin_claims, setup)
-with second:
-    verdict = widgets.select("Verdict", ["all", *VERDICTS], "verdict")
-
 table = as_table(claims)
 display.finding(tally(table))
+
+# Imported only now, so that a cold server shows the finding before it loads the chart library.
+from treeleak.charts.replication import verdict_bars  # noqa: E402
+
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    display.show_chart(verdict_bars(table, VERDICTS), f"Verdicts on {PAPERS[paper]}")
+with right:
+    st.markdown(KEY)
+
+left, right, _ = st.columns(3)
+with left:
+    verdict = widgets.select("Verdict", ["all", *VERDICTS], "verdict")
+with right:
+    where = widgets.select("Part of the paper", ["all", *table.Where.unique()], "where")
+
 shown = table if verdict == "all" else table[table.Verdict == verdict]
+shown = shown if where == "all" else shown[shown.Where == where]
 if shown.empty:
-    st.info("No figure of this paper has that verdict.")
+    st.info("No figure of this paper has that verdict there.")
 else:
     display.show_table(shown, f"Replication of {PAPERS[paper]}", wrap=True)
 display.method(METHOD)

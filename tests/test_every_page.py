@@ -5,6 +5,8 @@ import pytest
 import invented
 from browsing import ROOT, charts, findings, open_page, page_text, rerun
 from treeleak import Store, controlled_result, ingest, randomised_result
+from treeleak.charts import theme
+from treeleak.charts.export import to_svg
 from treeleak.cli.main import main
 
 PAGES = ["app.py", *(f"pages/{page.name}" for page in sorted(ROOT.glob("pages/*.py")))]
@@ -14,11 +16,39 @@ def test_home_shows_the_four_tests_and_the_noise_floor():
     app = open_page()
     text = page_text(app)
     effect, rho = randomised_result(Store()).effect, controlled_result(Store()).rho
-    assert effect.text() in findings(app)[0]
+    assert f"the effect is {effect.estimate:+.2f}" in findings(app)[0]
+    assert f"at most {effect.high:+.2f}" in findings(app)[0]
     for shown in ("ρ = -0.13", f"ρ = {rho.estimate:+.2f}", f"{effect.estimate:+.2f} LAS"):
         assert f"### {shown}" in text
-    assert text.count("95% interval") == 6
+    assert text.count("95% interval") == 5
     assert "with the seed alone" in text and len(charts(app)) == 2
+    assert "for its text" in text and "gold_" not in text and "builtin" not in text
+
+
+def views(page, **query):
+    """The page as it opens and under each button of its first row, with any question answered."""
+    app = open_page(page, **query)
+    yield app
+    for switch in app.segmented_control[:1]:
+        for label in switch.options[0 if app.radio else 1 :]:
+            app = open_page(page, **query, **{switch.key: label})
+            yield rerun(app.radio[0].set_value(app.radio[0].options[0])) if app.radio else app
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_chart_of_the_demo_can_be_saved(page, monkeypatch):
+    specs, themed = [], theme.themed
+
+    def recorded(chart):
+        specs.append(themed(chart))
+        return specs[-1]
+
+    monkeypatch.setattr(theme, "themed", recorded)
+    shown = sum(len(charts(app)) for app in views(page, example="true"))
+    assert len(specs) == shown > 0
+    for spec in specs:
+        svg = to_svg(spec, "settings")
+        assert "role-mark" in svg and "NaN" not in svg and ">undefined<" not in svg
 
 
 @pytest.fixture(scope="module", params=["empty", "published only", "one treebank", "two treebanks"])

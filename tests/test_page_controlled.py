@@ -13,6 +13,7 @@ from treeleak.experiments.randomised import RandomisedDesign
 from treeleak.store.database import Store
 
 PAGE = "pages/4_Controlled_experiment.py"
+AT_RANDOM = "Leakage assigned at random"
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +46,8 @@ def store(filled, monkeypatch):
 def test_every_control_changes_what_is_shown(store):
     app = open_page(PAGE)
     assert controlled_result(store).rho.text(".2f") in findings(app)[0]
-    assert randomised_result(store).effect.text() in findings(app)[1]
     assert "smaller version" in page_text(app)
-    assert len(charts(app)) == 6
+    assert len(charts(app)) == 2
 
     rerun(app.selectbox("length").set_value(0))
     rerun(app.segmented_control("view").set_value("within"))
@@ -60,17 +60,21 @@ def test_every_control_changes_what_is_shown(store):
 
     rerun(app.selectbox("controlled").select_index(1))
     assert "25 to train" in page_text(app)
+
+    rerun(app.segmented_control("design").set_value(AT_RANDOM))
+    assert randomised_result(store).effect.text() in findings(app)[0]
+    assert len(charts(app)) == 4
     rerun(app.selectbox("dose").set_value(1))
-    assert randomised_result(store, dose=1).effect.text() in findings(app)[1]
+    assert randomised_result(store, dose=1).effect.text() in findings(app)[0]
     rerun(app.selectbox("randomised").select_index(1))
-    assert findings(app)[1].startswith("Leaking a sentence's text")
+    assert findings(app)[0].startswith("Leaking a sentence's text")
     assert "The observed gap is undefined" in page_text(app)
 
 
 def test_a_link_opens_the_same_view(store):
-    app = open_page(PAGE, length="7 words", view="Within treebanks", dose="1")
+    app = open_page(PAGE, length="7 words", view="Within treebanks")
     assert findings(app)[0] == controlled_result(store, lengths=[7]).within_finding
-    assert "Dose: 1 for each shape" in page_text(app)
+    assert "Dose: 1 for each shape" in page_text(open_page(PAGE, design=AT_RANDOM, dose="1"))
 
 
 def test_charts_are_valid_vega_lite(store):
@@ -87,19 +91,18 @@ def test_charts_are_valid_vega_lite(store):
 
 def test_empty_tiny_and_unfinished_stores_get_a_sentence(folders, empty_store, monkeypatch):
     monkeypatch.setenv("TREELEAK_STORE", str(empty_store.path))
-    text = page_text(open_page(PAGE))
-    assert "treeleak run controlled" in text
-    assert "treeleak run randomised" in text
+    assert "treeleak run controlled" in page_text(open_page(PAGE))
+    assert "treeleak run randomised" in page_text(open_page(PAGE, design=AT_RANDOM))
 
     run_design(ControlledDesign((7,), 20, 40), Memoriser(), folders[:1], empty_store)
     run_design(RandomisedDesign("dug", (1,), 0, 120, 150), Memoriser(), folders[:1], empty_store)
-    app = open_page(PAGE)
-    assert "undefined" in findings(app)[0]
-    assert "No pair of runs is complete" in page_text(app)
+    assert "undefined" in findings(open_page(PAGE))[0]
+    assert "No pair of runs is complete" in page_text(open_page(PAGE, design=AT_RANDOM))
 
     run_design(RandomisedDesign("dug", (1, 2), 1, 120, 150), Memoriser(), folders[:1], empty_store)
     text = page_text(open_page(PAGE, view="Within treebanks"))
     assert "No two test sets can be compared" in text
+    text = page_text(open_page(PAGE, design=AT_RANDOM))
     assert "No effect can be ruled out yet: an interval needs two replicates" in text
 
 
@@ -108,4 +111,4 @@ def test_the_demo_holds_real_results_for_twelve_treebanks():
     assert {study.system for study in list_studies(demo, "controlled")} == {"builtin", "udpipe"}
     assert controlled_result(demo).rho.n >= 12
     assert randomised_result(demo).effect.n >= 12
-    assert len(findings(open_page(PAGE))) == 4
+    assert len(findings(open_page(PAGE, design=AT_RANDOM))) == 3

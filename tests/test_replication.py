@@ -74,6 +74,8 @@ def test_the_page_and_its_controls():
     assert f"Of {len(tables(app)[0])} published figures" in findings(app)[0]
     rerun(app.selectbox(key="verdict").set_value(EXACT))
     assert set(tables(app)[0].Verdict) == {EXACT}
+    rerun(app.selectbox(key="where").set_value("Table 2"))
+    assert set(tables(app)[0].Where) == {"Table 2"}
     rerun(app.segmented_control(key="paper").set_value("coltekin"))
     rerun(app.selectbox(key="verdict").set_value("all"))
     builtin = tables(app)[0].Ours.tolist()

@@ -24,7 +24,9 @@ def bins_finding(correlations: pd.DataFrame) -> str:
         f"{raw.r.count()} sentence lengths where that can be tested{_where(raw)}."
     )
     if adjusted.r.notna().any():
-        sentence += f" With training size held fixed, at {_clear(adjusted)}{_where(adjusted)}."
+        sentence += (
+            f" With training size held fixed, they do at {_clear(adjusted)}{_where(adjusted)}."
+        )
     return sentence
 
 
@@ -48,7 +50,9 @@ def gap_finding(gaps: pd.DataFrame) -> str:
     naive, equal = rows.loc[ALL, NAIVE], rows.loc[ALL, EQUAL_LENGTH]
     if pd.isna(naive.gap):
         return "There is no gap to measure: no treebank has both leaked and unleaked sentences."
-    opening = f"Leaked sentences score {naive.gap:+.1f} LAS against unleaked ones of their treebank"
+    opening = (
+        f"Within treebanks, leaked sentences differ from unleaked ones by {naive.gap:+.2f} LAS"
+    )
     if pd.isna(equal.gap):
         return f"{opening}, but no length has both kinds, so this may be length alone."
     fresh = rows.loc[NOT_VERBATIM, EQUAL_LENGTH]
@@ -62,9 +66,7 @@ def times_seen_finding(table: pd.DataFrame) -> str:
         return "No treebank has seen and unseen shapes of the same length to compare."
     ends = [row for _, row in compared.iloc[sorted({0, len(compared) - 1})].iterrows()]
     parts = [f"{_gap(row)} if seen {row.seen}" for row in ends]
-    return (
-        f"Against unseen shapes of the same treebank and length, a shape's LAS is {listed(parts)}."
-    )
+    return f"At equal length, a shape's LAS differs from that of unseen ones by {listed(parts)}."
 
 
 def spread_finding(spread: pd.DataFrame) -> str:
@@ -102,8 +104,8 @@ def _ranges(numbers: Sequence[int]) -> str:
 
 def _gap(row: Any) -> str:
     if pd.isna(row.low):
-        return f"{row.gap:+.1f} (too little data for an interval)"
-    return f"{row.gap:+.1f} (95% interval {row.low:+.1f} to {row.high:+.1f})"
+        return f"{row.gap:+.2f} (too little data for an interval)"
+    return f"{row.gap:+.2f} (95% interval {row.low:+.2f} to {row.high:+.2f})"
 
 
 def _treebanks(count: int) -> str:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from treeleak.analysis.studies import MODES, parser_name
 from treeleak.corpus.renamed import latest_name
 from treeleak.shapes.kinds import KINDS
 from treeleak.store.causal import design_runs
 from treeleak.store.database import Store
+from treeleak.tables.formatting import listed
 
 if TYPE_CHECKING:
     from treeleak.experiments.planning import Experiment
@@ -30,18 +32,17 @@ class CausalStudy:
 
     @property
     def parser(self) -> str:
-        return ", ".join(
-            filter(None, [f"{self.system} {self.version}".strip(), self.options, self.mode])
-        )
+        return f"{parser_name(self.system, self.version, self.options)}, {MODES[self.mode]}"
 
     @property
     def label(self) -> str:
         """Tells it from every other study of its design."""
         settings = self.settings
-        parts = [self.parser, f"train {settings['train_size']}, test {settings['test_size']}"]
+        sizes = f"{settings['train_size']:,} to train, {settings['test_size']:,} to test"
+        parts = [self.parser, sizes]
         if self.design == "randomised":
-            doses = " ".join(map(str, settings["doses"]))
-            parts.insert(0, f"{KINDS[settings['kind']]}, dose {doses}")
+            doses = listed([str(dose) for dose in settings["doses"]])
+            parts.insert(0, f"{KINDS[settings['kind']]} leakage at dose {doses}")
         if settings["seed"]:
             parts.append(f"seed {settings['seed']}")
         return "; ".join(parts)

@@ -50,7 +50,7 @@ class ControlledResult:
         words = ", ".join(map(str, self.lengths))
         releases = ", ".join(sorted(self.points.release.unique()))
         scope = (
-            f"Parser: {self.study.parser}. Sentences of {words} words, {train:,} to train and "
+            f"{self.study.parser}. Sentences of {words} words, {train:,} to train and "
             f"{test:,} in each test set. Test sets: {len(self.points):,}. Treebanks: "
             f"{self.points.treebank.nunique()} (release {releases})."
         )

@@ -121,6 +121,20 @@ def regression_finding(question: Question, result: Regression) -> str:
     )
 
 
+def regression_caveat(question: Question, result: Regression) -> str:
+    """Why the slope's verdict is not the headline's, where it isn't."""
+    q = question
+    if result.reason or q.predictor in result.dropped or not q.adjusted.defined:
+        return ""
+    slope = result.terms.iloc[-2]
+    if (slope.p < 0.05) == (q.adjusted.p < 0.05):
+        return ""
+    return (
+        f"The slope ({p_phrase(slope.p)}) and the correlation above ({p_phrase(q.adjusted.p)}) "
+        f"disagree. Least squares uses values, not ranks, so extreme {q.unit} weigh more in it."
+    )
+
+
 def influence_finding(question: Question, refits: pd.DataFrame) -> str:
     q = question
     defined = refits.dropna()
@@ -159,9 +173,9 @@ def curve_finding(curve: pd.DataFrame) -> str:
     clear = defined.r[defined.p < 0.05]
     rest = f" Another {len(curve) - len(defined)} are undefined." if curve.r.hasnans else ""
     return (
-        f"{len(defined):,} analyses (n = {defined.n.iloc[0]:,}) give {defined.r.min():+.2f} to "
-        f"{defined.r.max():+.2f}. At p < 0.05, the sign is positive in {(clear > 0).sum()} and "
-        f"negative in {(clear < 0).sum()}.{rest}"
+        f"{len(defined):,} analyses (n = {defined.n.iloc[0]:,}) give correlations from "
+        f"{defined.r.min():+.2f} to {defined.r.max():+.2f}. At p < 0.05, the sign is positive "
+        f"in {(clear > 0).sum()} and negative in {(clear < 0).sum()}.{rest}"
     )
 
 

@@ -19,6 +19,7 @@ from treeleak.stats.effects import (
 from treeleak.stats.stratified import stratified_gap
 from treeleak.store.causal import scores_by_arm, scores_by_sentence
 from treeleak.store.database import Store
+from treeleak.tables.formatting import listed
 
 LEAKED_THING = {"dug": "shape", "labelled": "labelled tree", "verbatim": "text"}
 
@@ -111,7 +112,7 @@ class RandomisedResult:
         counts = [effect.n for effect in effects.values()]
         replicates = " to ".join(map(str, sorted({min(counts), max(counts)})))
         scope = (
-            f"Parser: {self.study.parser}. Training sentences: {settings['train_size']:,}. "
+            f"{self.study.parser}. Training sentences: {settings['train_size']:,}. "
             f"Dose: {self.dose} for each {thing}. Treebanks: {len(effects)}. "
             f"Replicates: {replicates}."
         )
@@ -175,7 +176,18 @@ def effects_by_kind(store: Store, study: CausalStudy) -> pd.DataFrame:
         if wanted and (result := randomised_result(store, other, dose)):
             effects[name] = result
     table = estimate_table({name: result.effect for name, result in effects.items()}, "kind")
-    return table.assign(covered=[result.covered for result in effects.values()]).sort_values("kind")
+    return table.assign(
+        covered=[result.covered for result in effects.values()],
+        dose=[result.dose for result in effects.values()],
+        leaked=[LEAKED_THING[result.study.settings["kind"]] for result in effects.values()],
+    ).sort_values("kind")
+
+
+def kinds_finding(kinds: pd.DataFrame) -> str:
+    """From `effects_by_kind`."""
+    clauses = [f"{row.estimate:+.2f} for its {row.leaked}" for row in kinds.itertuples()]
+    dose = "one example in training" if (kinds.dose == 1).all() else "each study's lowest dose"
+    return f"With {dose}, a leak changes a sentence's LAS by {listed(clauses)}."
 
 
 def _observed_gap(rows: pd.DataFrame) -> Estimate:

@@ -1,13 +1,21 @@
 """The app's one story: four tests of "leakage raises LAS", and the noise floor beside them."""
 
+import math
 from dataclasses import dataclass
 
 import pandas as pd
 
+from treeleak.analysis import causal_studies
 from treeleak.analysis.controlled import controlled_result
 from treeleak.analysis.covariate_findings import headline
-from treeleak.analysis.randomised import randomised_result
-from treeleak.analysis.studies import list_studies, study_table
+from treeleak.analysis.randomised import (
+    LEAKED_THING,
+    RandomisedResult,
+    effects_by_kind,
+    kinds_finding,
+    randomised_result,
+)
+from treeleak.analysis.studies import list_studies, parser_name, study_table
 from treeleak.analysis.study_questions import study_question
 from treeleak.analysis.variance import list_setups, score_ranges
 from treeleak.analysis.variance_findings import range_finding
@@ -24,6 +32,13 @@ OBSERVED_GAP = "Observed gap"
 class Test:
     result: Estimate
     scope: str = ""  # what it holds for
+
+    @property
+    def interval(self) -> str:
+        """A bound that would round to zero gets a third decimal, as its sign is the verdict."""
+        bounds = self.result.low, self.result.high
+        low, high = (f"{bound:+.{3 if abs(bound) < 0.005 else 2}f}" for bound in bounds)
+        return self.result.reason or f"95% interval {low} to {high}"
 
 
 @dataclass(frozen=True)
@@ -67,8 +82,8 @@ def tell_story(store: Store) -> Story:
     if randomised := randomised_result(store):
         effect, study_run = randomised.effect, randomised.study
         scope = _scope(study_run.parser, study_run.settings["train_size"], effect)
-        tests[RANDOMISED] = Test(effect, f"{scope} Examples of each shape: {randomised.dose}.")
-        finding, gap = randomised.finding, randomised.gap
+        tests[RANDOMISED] = Test(effect, f"{scope} Examples of a shape: {randomised.dose}.")
+        finding, gap = _finding(randomised), randomised.gap
     return Story(finding, tests, gap)
 
 
@@ -76,12 +91,34 @@ def noise_floor(store: Store) -> str | None:
     """How far LAS moves with the seed or the split alone, for the parser with the most runs."""
     for setup in list(list_setups(store))[:1]:
         if spreads := score_ranges(store, setup).spreads():
-            return f"{range_finding(spreads, 'LAS', 'random')} Parser: {setup.label}."
+            parser = parser_name(setup.system, setup.version)
+            return f"{range_finding(spreads, 'LAS', 'random')} {parser}."
     return None
 
 
+def other_leaks(store: Store) -> str | None:
+    """The randomised effect of each kind of leakage, if there are several."""
+    for study in causal_studies.list_studies(store, "randomised")[:1]:
+        if len(kinds := effects_by_kind(store, study)) > 1:
+            return kinds_finding(kinds)
+    return None
+
+
+def _finding(result: RandomisedResult) -> str:
+    gap, effect = result.gap.estimate, result.effect
+    if math.isnan(gap) or math.isnan(effect.high):
+        return result.finding
+    thing = LEAKED_THING[result.study.settings["kind"]]
+    least = "could be zero" if effect.low <= 0 <= effect.high else f"is at least {effect.low:+.2f}"
+    return (
+        f"Leaked sentences score {abs(gap):.2f} LAS points {'higher' if gap >= 0 else 'lower'} "
+        f"than others of their length. When a coin decides which {thing}s leak, the effect is "
+        f"{effect.estimate:+.2f}: it {least}, and is at most {effect.high:+.2f} (95% interval)."
+    )
+
+
 def _scope(parser: str, train_size: int, result: Estimate) -> str:
-    return f"Parser {parser}; {train_size:,} training sentences; {result.n} treebanks."
+    return f"{parser}; {result.n} treebanks; {train_size:,} training sentences."
 
 
 def _as_estimate(found: Correlation) -> Estimate:

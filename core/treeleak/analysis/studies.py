@@ -18,6 +18,7 @@ STAND_INS = {("UDPipe 2", "2.6"): "2.7"}  # no scores on UD 2.7 are published
 MISCOPIED = "Basque-BDT"  # Søgaard's table gives it the score of Buryat-BDT
 TINY_SENTENCES = 100
 MODES = {"gold_morph": "gold morphology", "gold_tok": "gold tokenisation", "raw": "raw text"}
+PARSER_NAMES = {"builtin": "Built-in parser", "udpipe": "UDPipe"}
 MEASURES = [*COVARIATES, *KINDS]
 SIZES = ["train_sentences", "test_sentences", "train_words"]
 
@@ -34,6 +35,13 @@ class Study:
     scored_release: str
     version: str = ""
     options: str = ""
+
+
+def parser_name(system: str, version: str, options: str = "") -> str:
+    """As readers see it: "Built-in parser v1", "UDPipe 1.4 (iterations=2)"."""
+    shown = f"v{version}" if version.isdigit() else version
+    parts = [PARSER_NAMES.get(system, system), shown, options and f"({options})"]
+    return " ".join(filter(None, parts))
 
 
 def list_studies(store: Store) -> list[Study]:
@@ -76,11 +84,11 @@ def _run_studies(store: Store) -> list[tuple[Study, list[str]]]:
     for *labels, treebanks in queries.run_systems(store):
         origin, system, version, options, release, mode = map(str, labels)
         digest = hashlib.sha256(repr(labels).encode()).hexdigest()[:6]  # names may clash as keys
-        name = " ".join(filter(None, [system, version, options and f"({options})"]))
+        name = parser_name(system, version, options)
         how = "run here" if origin == "run" else origin
         study = Study(
             _key(system, release, mode, digest),
-            f"{name} on {release}, {MODES.get(mode, mode)}, {how}",
+            f"{name} on release {release}, {MODES.get(mode, mode)}, {how}",
             mode,
             release,
             f"Mean LAS of the runs on each standard split, {how}",
@@ -137,7 +145,9 @@ def _measures(store: Store, study: Study, focus: tuple[int, int]) -> pd.DataFram
         others = _published(store, "treebank-stats", study.release).combine_first(sogaard)
         table = pd.concat([ours, others.drop(ours.index, errors="ignore")]).sort_index()
     table = table.reindex(columns=[*MEASURES, "test_sentences", "fingerprint"])
-    table["measured_by"] = ["treeleak" if t in ours.index else "Søgaard 2020" for t in table.index]
+    table["measured_by"] = "others (sizes only)"
+    table.loc[table.index.isin(sogaard.index), "measured_by"] = "Søgaard 2020"
+    table.loc[table.index.isin(ours.index), "measured_by"] = "treeleak"
     return table.astype(dict.fromkeys([*MEASURES, "test_sentences"], float))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from treeleak.analysis.studies import MODES
+from treeleak.analysis.studies import MODES, parser_name
 from treeleak.shapes.kinds import KINDS
 from treeleak.stats.variance import Spread, describe_runs, place_reference, summarise_spread
 from treeleak.store import variance as queries
@@ -42,7 +42,7 @@ class Setup(NamedTuple):
 
     @property
     def label(self) -> str:
-        name = " ".join(filter(None, [self.system, self.version]))
+        name = parser_name(self.system, self.version)
         parts = [name, MODES.get(self.mode, self.mode), f"release {self.release}", self.options]
         return ", ".join(filter(None, parts)) + (", imported" if self.origin == "imported" else "")
 

@@ -135,13 +135,14 @@ def size_correlations(flat: pd.DataFrame, sources: list[str], size: str) -> dict
 def size_finding(correlations: dict[str, Correlation], size: str) -> str:
     plain = list(correlations.items())[: len(correlations) // 2]
     clauses = [
-        f"over {source.lower()} {_verdict(result, 'grows', 'shrinks', 'shows no clear trend')}"
+        f"the range over {source.lower()} "
+        + _verdict(result, "grows", "shrinks", "shows no clear trend")
         for source, result in plain
         if result.defined
     ]
     if not clauses:
         return f"The correlation of range and size is undefined: {plain[0][1].reason}."
-    return f"With more {SIZES[size].lower()}, the range {listed(clauses)}."
+    return f"With more {SIZES[size].lower()}, {listed(clauses)}."
 
 
 def gain_correlations(gains: pd.DataFrame, kind: str) -> dict[str, Correlation]:
@@ -158,7 +159,8 @@ def gain_correlations(gains: pd.DataFrame, kind: str) -> dict[str, Correlation]:
 def gain_finding(
     gains: pd.DataFrame, correlations: dict[str, Correlation], metric: str, split: str
 ) -> str:
-    opening = f"On {split} splits, {metric} changes by {gains.gain.mean():+.2f} points on average."
+    change = f"{metric} changes by {gains.gain.mean():+.2f} points on average"
+    opening = f"From the standard split to {split} ones, {change}."
     *_, leakage, unseen = correlations.values()
     if reason := leakage.reason or unseen.reason:
         return f"{opening} What that follows is undefined: {reason}."
@@ -168,7 +170,7 @@ def gain_finding(
         )
         for cause, result in (("fewer unseen words", unseen), ("added leakage", leakage))
     ]
-    return f"{opening} With the other held fixed, the gain {listed(clauses)}."
+    return f"{opening} The change {listed(clauses)}, each with the other held fixed."
 
 
 def gain_table(gains: pd.DataFrame, kind: str) -> pd.DataFrame:
@@ -182,7 +184,7 @@ def gain_table(gains: pd.DataFrame, kind: str) -> pd.DataFrame:
 
 def correlation_table(correlations: dict[str, Correlation], heading: str) -> pd.DataFrame:
     rows = [[name, c.n, c.r, c.low, c.high, c.p] for name, c in correlations.items()]
-    return pd.DataFrame(rows, columns=[heading, "n", "ρ", "From", "To", "p"])
+    return pd.DataFrame(rows, columns=[heading, "n", "ρ", "95% from", "to", "p"])
 
 
 def detection_finding(row: pd.Series, treebank: str, metric: str) -> str:

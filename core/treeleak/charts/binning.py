@@ -34,7 +34,7 @@ def bin_panels(points: pd.DataFrame, titles: Mapping[int, str], columns: int, si
                 "sentences:Q",
                 title="Sentences behind a point",
                 scale={"range": [6, 1.6 * size]},
-                legend={"symbolFillColor": BLUE},
+                legend={"symbolFillColor": BLUE, "values": [10, 50, 100]},
             ),
             facet=alt.Facet(
                 "panel:N",

@@ -42,7 +42,7 @@ def dug_las_chart(points: pd.DataFrame, relative_to: str = "", focus: str | None
         colour = alt.Color("group:N", title=None, scale=scale)
         dots = dots.encode(color=colour, shape=alt.value("circle"))
     elif shown.nunique() > 1:
-        legend = alt.Legend(title=None, columns=3, labelLimit=150)  # one column would be too long
+        legend = alt.Legend(title=None, columns=3, labelLimit=190)  # one column would be too long
         dots.encoding.color["legend"] = dots.encoding.shape["legend"] = legend
     chart.layer = [dots, *(one.mark_line(color=INK, strokeDash=[6, 4]) for one in line)]
     return chart
@@ -56,6 +56,7 @@ def forest_chart(treebanks: pd.DataFrame) -> Chart:
     rows = rows.dropna(subset="estimate")
     chart = interval_chart(rows, "treebank", "estimate", title=DIFFERENCE, group="what")
     chart = chart.properties(height=32 * len(treebanks) + 130)
+    chart = chart.configure_legend(orient="top")
     return chart.configure_scale(bandWithNestedOffsetPaddingInner=0.45)
 
 

@@ -65,5 +65,5 @@ def interval_chart(
     if reference is not None:
         line = alt.Chart(pd.DataFrame({"at": [reference]})).mark_rule(color=GREY, strokeDash=[4, 4])
         layers.insert(0, line.encode(x=alt.X("at:Q", title=title, scale=scale, axis=axis)))
-    row_height = 12 + 18 * len(groups) if shares_rows else 44 if len(labels) < 9 else 28
+    row_height = 12 + 18 * len(groups) if shares_rows else 38 if len(labels) < 9 else 28
     return alt.layer(*layers, height=len(labels) * row_height)

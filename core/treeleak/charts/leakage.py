@@ -17,7 +17,7 @@ def treebank_bars(table: pd.DataFrame, kind: str, title: str) -> Chart:
         alt.Chart(rows, height=max(18 * len(rows), 60))
         .mark_bar()
         .encode(
-            x=alt.X("share:Q", title=title, **SHARE),
+            x=alt.X("share:Q", title=title, **SHARE).axis(format=".0%", tickCount=5, orient="top"),
             y=alt.Y("treebank:N", title=None, sort="-x", axis={"labelOverlap": False}),
             tooltip=[
                 alt.Tooltip("treebank:N", title="Treebank"),

@@ -29,13 +29,14 @@ _TEXT = {"labelFontSize": 13, "titleFontSize": 14, "labelColor": INK, "titleColo
 _CONFIG = {
     "axis": {**_TEXT, "titleFontWeight": "normal", "labelLimit": 280, "titlePadding": 8},
     "axisX": {"labelPadding": 6},
+    "axisY": {"labelFlush": False},  # Streamlit's theme would push the top label off its row
     "padding": {"top": 8, "right": 8, "bottom": 4, "left": 4},
     "legend": {
         **_TEXT,
         "orient": "bottom",
         "labelLimit": 360,
         "symbolOpacity": 1,
-        "offset": 8,
+        "offset": 14,
         "padding": 0,
     },
     "header": _TEXT,

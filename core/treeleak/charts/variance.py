@@ -127,7 +127,7 @@ def parts_chart(parts: pd.DataFrame, names: dict[str, str]) -> Chart:
 
 def detection_chart(curve: pd.DataFrame, chosen: float, title: str) -> Chart:
     """How often two seeds differ by at least each amount, with the chosen amount marked."""
-    names = {"observed": "These seeds", "expected": "Normal runs of the same spread"}
+    names = {"observed": "These seeds", "expected": "Normal curve of the same spread"}
     rows = curve.rename(columns=names).melt("difference", list(names.values()), "line", "share")
     x = alt.X("difference:Q", title=title)
     lines = alt.Chart(rows).mark_line()

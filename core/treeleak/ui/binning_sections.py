@@ -55,14 +55,14 @@ def show_chosen_lengths() -> None:
         lengths = widgets.select_many("Lengths", binning.LENGTHS, "lengths", binning.PAPER_LENGTHS)
     with right:
         fewest = _choose_fewest()
-    _show_bins(key, exact_only, fewest, sorted(lengths), columns=3, size=280)
+    _show_bins(key, exact_only, fewest, sorted(lengths), columns=3, size=250)
 
 
 def show_every_length() -> None:
     key, exact_only = _choose_system()
     with st.columns([2, 3])[0]:
         fewest = _choose_fewest()
-    _show_bins(key, exact_only, fewest, binning.LENGTHS, columns=6, size=130)
+    _show_bins(key, exact_only, fewest, binning.LENGTHS, columns=6, size=115)
 
 
 def show_within_treebanks() -> None:
@@ -118,6 +118,7 @@ def show_spread() -> None:
 
     if len(spread):
         show_beside(spread_chart(spread), _for_readers(spread), "Spread of DUG by length", _FORMATS)
+        note("Over treebanks: dots are medians, boxes hold the middle half, and lines hold all.")
     method(methods.SPREAD)
 
 

@@ -14,6 +14,7 @@ from treeleak.analysis.randomised import (
     LEAKED_THING,
     RandomisedResult,
     effects_by_kind,
+    kinds_finding,
     randomised_result,
 )
 from treeleak.stats.effects import estimate_table
@@ -31,7 +32,7 @@ explain a correlation, but language, genre and annotation still can.
 
 Several lengths are centred, each on its own mean, before they are pooled. Compare slopes rather
 than ρ: in small test sets, noise alone shrinks a ρ. A slope is the change in LAS from a DUG of 0 to
-a DUG of 1, so it is on the scale of the randomised effect below. Test sets of one treebank are not
+a DUG of 1, so it is on the scale of the randomised effect. Test sets of one treebank are not
 independent, so every interval leaves out one treebank at a time (the cluster jackknife) and uses
 Student's t on the number of treebanks.
 """
@@ -52,15 +53,19 @@ are equal in size and in their sentence lengths, so nothing but the coin decides
 A labelled tree brings its shape, its relations and often some of its words with it, and its effect
 includes theirs. Verbatim leaks the test sentence itself: a design that missed this would be blind.
 """
+FOREST_KEY = (
+    "Gap: leaked minus unleaked sentences of equal length, as they come. Effect: the same "
+    "sentences with and without the leak. Covered: the share of test words that take part."
+)
 VIEWS = {"pooled": "All test sets", "within": "Within treebanks"}
 LEVELS = {"pooled": "Pooled", "between": "Between treebanks", "within": "Within treebanks"}
+DOSE = "How many training sentences are added for each leak."
 ALL_LENGTHS = 0
 INTERVAL = {"low": "95% from", "high": "to"}
 
 
 def controlled_section() -> None:
-    st.header("Length and size held fixed", anchor=False)
-    left, middle, right = st.columns([3, 1, 2], vertical_alignment="bottom")
+    left, middle, right = st.columns([8, 2, 4], vertical_alignment="bottom")
     with left:
         study = _choose_study("controlled")
     if study is None:
@@ -86,6 +91,7 @@ def controlled_section() -> None:
             _show_rho(result)
         else:
             _show_slopes(result)
+            display.note("A slope is the change in LAS from no leaked sentence to all of them.")
         names = {"": "None"} | {name: name for name in result.points.treebank.unique()}
         focus = widgets.select("Highlight a treebank", names, "highlight")
     with left:
@@ -96,8 +102,7 @@ def controlled_section() -> None:
 
 
 def randomised_section() -> None:
-    st.header("Leakage assigned at random", anchor=False)
-    left, right = st.columns([2, 1])
+    left, right = st.columns([4, 1])
     with left:
         study = _choose_study("randomised")
     if study is None:
@@ -108,7 +113,7 @@ def randomised_section() -> None:
         st.info("No pair of runs is complete yet. Run the same command again to finish this study.")
         return
     with right:
-        dose = widgets.select("Dose", list(result.effects), "dose", result.dose)
+        dose = widgets.select("Dose", list(result.effects), "dose", result.dose, help=DOSE)
     result = result.at(dose)
 
     display.finding(f"{result.finding} {result.bound}")
@@ -127,7 +132,7 @@ def _choose_study(design: str) -> CausalStudy | None:
     studies = {study.label: study for study in page.load(list_studies, design)}
     if not studies:
         return None
-    return studies[widgets.select(f"{design.capitalize()} study", list(studies), design)]
+    return studies[widgets.select("Study", list(studies), design)]
 
 
 def _show_points(result: ControlledResult, view: str, focus: str) -> None:
@@ -164,6 +169,7 @@ def _show_forest(result: RandomisedResult) -> None:
     from treeleak.charts.causal import forest_chart
 
     rows, name = result.with_overall, "Observed gap and causal effect by treebank"
+    display.note(FOREST_KEY)
     left, right = st.columns(2, gap="medium")
     with left:
         display.show_chart(forest_chart(rows), name)
@@ -202,8 +208,7 @@ def _show_kinds(study: CausalStudy) -> None:
     kinds, name = page.load(effects_by_kind, study), "Causal effect by kind of leakage"
     if len(kinds) < 2:
         return
-    effects = ", ".join(f"{row.estimate:+.2f} ({row.kind})" for row in kinds.itertuples())
-    display.finding(f"By what is leaked, the effect is {effects}.")
+    display.finding(kinds_finding(kinds))
     left, right = st.columns(2, gap="medium")
     with left:
         display.show_chart(interval_chart(kinds, "kind", "estimate", title=DIFFERENCE), name)
@@ -216,4 +221,4 @@ def _show_kinds(study: CausalStudy) -> None:
 def _show(table: pd.DataFrame, headings: dict[str, str], name: str, style: str = "+.2f") -> None:
     styled = [headings[c] for c in ("gap", "estimate", "low", "high") if c in headings]
     formats = dict.fromkeys(styled, style) | {"Covered": ".0%"}
-    display.show_table(table[list(headings)].rename(columns=headings), name, formats)
+    display.show_table(table[list(headings)].rename(columns=headings), name, formats, wrap=True)

@@ -86,7 +86,8 @@ def show_explained_variance(question: Question) -> None:
         chart = explained_variance_chart(result.models)
         show_beside(chart, for_readers(result.models), "Explained variance")
         note(
-            f"Boxes hold the middle half of {len(result.gains):,} seeds, and lines the middle 90%."
+            "Each + adds one variable to the first model alone. Boxes hold the middle half of "
+            f"{len(result.gains):,} random splits (seeds), and lines the middle 90%."
         )
     method(methods.EXPLAINED_VARIANCE)
 
@@ -116,13 +117,15 @@ def show_background_removal(question: Question) -> None:
 def show_regression(question: Question) -> None:
     result = covariates.regression(question)
     finding(words.regression_finding(question, result))
+    if caveat := words.regression_caveat(question, result):
+        note(caveat)
     if not result.reason:
         slopes = result.terms.iloc[:-1]
         bars = slopes[["coefficient", "low", "high"]].mul(slopes["scale"], axis=0)
         title = "Standardised slope, with 95% interval"
         chart = interval_chart(bars.assign(term=slopes.term), "term", "coefficient", title=title)
         table = for_readers(result.terms.drop(columns="scale"))
-        show_beside(chart, table, "Least squares", words.REGRESSION_FORMATS)
+        show_beside(chart, table, "Least squares", words.REGRESSION_FORMATS, (2, 3))
     method(methods.REGRESSION)
 
 

@@ -33,8 +33,8 @@ def text(sentence: str) -> None:
 
 
 def note(sentence: str) -> None:
-    """A remark in small type, as plain text."""
-    st.caption(escape(sentence))
+    """A remark in small type, as plain text. A caption's grey would fade on a projector."""
+    st.markdown(f":small[{escape(sentence)}]")
 
 
 def method(markdown: str, title: str = "Method") -> None:
@@ -76,7 +76,7 @@ def show_table(
     with st.container(gap=None):
         if wrap or len(table) <= _LONGEST_STATIC_TABLE:
             cells = as_text(table, formats).map(escape).rename(columns=escape)
-            cells = cells.replace(escape("< 0.001"), "<\N{NO-BREAK SPACE}0.001")
+            cells = cells.replace(r"(<|Table|Figure) (?=\d)", "\\1\N{NO-BREAK SPACE}", regex=True)
             st.table(cells, border="horizontal", hide_index=True)
         else:
             styles = number_formats(table, formats)
@@ -91,10 +91,14 @@ def show_table(
 
 
 def show_beside(
-    chart: "Chart", table: pd.DataFrame, name: str, formats: Formats | None = None
+    chart: "Chart",
+    table: pd.DataFrame,
+    name: str,
+    formats: Formats | None = None,
+    widths: tuple[int, int] = (1, 1),
 ) -> None:
     """A chart with its table on the right."""
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns(widths, gap="medium")
     with left:
         show_chart(chart, name)
     with right:

@@ -32,17 +32,25 @@ def across_treebanks(table: pd.DataFrame, kind: str) -> None:
             f"{KINDS[kind]} leakage runs from {least[kind]:.1%} in {least.treebank} to "
             f"{most[kind]:.1%} in {most.treebank}; the median treebank leaks {median:.1%}."
         )
-    note(f"{KINDS[kind]}: {MEANINGS[kind]}.")
     from treeleak.charts.leakage import treebank_bars
 
-    names = {"treebank": "Treebank", "train_sentences": "Train", **KINDS}
+    names = {"treebank": "Treebank", "train_sentences": "Training sentences", **KINDS}
     shown = table.sort_values(kind, ascending=False)[list(names)].rename(columns=names)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        show_chart(treebank_bars(table, kind, f"{KINDS[kind]} leakage"), "Leakage by treebank")
-    with right:
+    chart = treebank_bars(table, kind, f"{KINDS[kind]} leakage (share of the test set)")
+    formats = dict.fromkeys(["Least", "Median", "Most"], ".1%")
+    show_beside(chart, _every_kind(table), "Leakage across treebanks", formats)
+    with st.expander("Each treebank"):
         show_table(shown, "Leakage by treebank", PERCENT)
     method(DEFINITIONS)
+
+
+def _every_kind(table: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for kind, name in KINDS.items():
+        if extremes := isomorphism.leakage_range(table, kind):
+            least, median, most = extremes
+            rows.append((name, MEANINGS[kind], least[kind], median, most[kind]))
+    return pd.DataFrame(rows, columns=["Kind", "A match is", "Least", "Median", "Most"])
 
 
 def commonest_shapes(treebank: pd.Series) -> None:
@@ -83,8 +91,8 @@ def by_length(treebank: pd.Series, kind: str) -> None:
         finding(f"In {treebank.treebank}, {KINDS[kind]} leakage stays under 50% at every length.")
     else:
         finding(
-            f"In {treebank.treebank}, {KINDS[kind]} leakage reaches 50% at {len(mostly)} of "
-            f"{len(known)} sentence lengths, the longest of them {mostly.max()} words."
+            f"In {treebank.treebank}, the longest sentences with {KINDS[kind]} leakage of 50% or "
+            f"more have {mostly.max()} words."
         )
     from treeleak.charts.leakage import leakage_curves
 
@@ -92,7 +100,7 @@ def by_length(treebank: pd.Series, kind: str) -> None:
     shown = table[list(names)].rename(columns=names)
     plotted = shown[shown.Length <= LONGEST_PLOTTED].drop(columns="Sentences")
     chart = leakage_curves(plotted, "Length", "Sentence length (words)", KINDS[kind])
-    show_beside(chart, shown, "Leakage by length", PERCENT)
+    show_beside(chart, shown, "Leakage by length", PERCENT, (2, 3))
     note(f"The chart stops at {LONGEST_PLOTTED} words; the table has every length.")
     method(DEFINITIONS)
 
@@ -116,7 +124,7 @@ def by_training_size(treebank: pd.Series, kind: str) -> None:
 
     shown = table.rename(columns={"train_sentences": "Train", **KINDS})
     chart = leakage_curves(shown, "Train", "Training sentences (log scale)", KINDS[kind], True)
-    show_beside(chart, shown, "Leakage by training size", PERCENT)
+    show_beside(chart, shown, "Leakage by training size", PERCENT, (2, 3))
     method(
         "Each point is the exact mean over all subsets of the training set that have this size. "
         "A form that *c* of *N* training sentences have is missing from *n* of them with "

@@ -17,15 +17,21 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from treeleak.errors import TreeleakError
 from treeleak.store.database import Store
 from treeleak.ui import settings
+from treeleak.ui.display import note
 from treeleak.ui.text import escape
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+# For visitors who arrive by a link, and have not seen the home page.
+TERMS = (
+    "DUG: the share of test sentences whose tree shape occurs in training. LAS: parser accuracy."
+)
 
-def start(title: str) -> None:
-    """The first call of a page: its title, and the links to all pages in the sidebar."""
-    st.set_page_config(page_title=f"{title} · treeleak", page_icon="🌳", layout="wide")
+
+def start(title: str, about: str = "") -> None:
+    """The first call of a page: its title, what it is about, and the sidebar's links."""
+    st.set_page_config(f"{title} · treeleak", "🌳", "wide", initial_sidebar_state=250)
     settings.begin(title)
     context = get_script_run_ctx()
     home = Path(context.main_script_path if context else "app.py")
@@ -35,6 +41,8 @@ def start(title: str) -> None:
     for script in scripts:
         st.sidebar.page_link(f"pages/{script.name}")
     st.title(title, anchor=False)
+    if about:
+        note(about)
 
 
 def load(

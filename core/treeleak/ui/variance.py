@@ -25,6 +25,10 @@ NO_COUNTS = (
     "This view needs two seeds on one split with their counts for each sentence, which are kept "
     "for LAS, UAS and UPOS. Run `treeleak run variance`, or `treeleak import` the output files."
 )
+RANGE_KEY = (
+    "A bar runs from the lowest score to the highest. The reference is one more run, with the "
+    "default seed on the standard split. By chance: what to expect if it were like the others."
+)
 RANGE_METHOD = """
 After Çöltekin (2020). The **reference** is the parser's single default run on the standard split.
 It is not one of the runs in a bar. A bar spans the lowest to the highest score. A random split
@@ -97,7 +101,7 @@ def _show_ranges(
         summary = findings.spread_table(ranges.spreads())
         formats = dict.fromkeys(summary.columns[1:], ".3g")
         display.show_table(summary, f"Spread of {choice.name}", formats)
-        display.note(_runs_note(ranges))
+        display.note(f"{_runs_note(ranges)} {RANGE_KEY}")
         if repeats := page.load(exact_repeats, choice.setup):
             display.note(findings.repeat_finding(repeats))
     headings = {"treebank": "Treebank", "reference": "Reference", "published": "Published"} | {
@@ -117,7 +121,7 @@ def _runs_note(ranges: Ranges) -> str:
         " to ".join(map(str, sorted({runs.n.min(), runs.n.max()}))) + f" {source}"
         for source, runs in ranges.sources.items()
     ]
-    return f"A treebank has {listed(counts)}."
+    return f"Each treebank has {listed(counts)}."
 
 
 def best_against_worst(choice: Choice) -> None:

@@ -17,7 +17,7 @@ from treeleak.ui import display, page, widgets
 from treeleak.ui.variance import NO_COUNTS, Choice
 
 DIFFERENCES = (0.1, 0.2, 0.3, 0.5, 1.0, 2.0)
-RHO_FORMATS = dict.fromkeys(["ρ", "From", "To"], ".2f")
+RHO_FORMATS = dict.fromkeys(["ρ", "95% from", "to"], ".2f")
 
 
 def sources(choice: Choice) -> None:
@@ -118,6 +118,7 @@ def gains(choice: Choice) -> None:
     with right:
         formats = {"Gain": "+.2f", "Leakage": "+.1%", "Unseen words": "+.1%"}
         display.show_table(findings.gain_table(every, kind), "Mean change by split", formats)
+        display.note("Changes from the standard split, on the treebanks that have every kind.")
     display.method("""
 A treebank's **gain** is its mean score on new splits minus its mean on the standard one. Leakage
 and unseen words are measured on each run's own split. ρ is Spearman's across treebanks, with its
@@ -144,10 +145,10 @@ def seeds_alone(choice: Choice) -> None:
     headings = {
         "difference": "Difference",
         "observed": "These seeds",
-        "expected": "Normal runs",
+        "expected": "Normal curve",
         "runs": "Runs a side to detect it",
     }
-    formats = {"Difference": ".2f", "These seeds": ".0%", "Normal runs": ".0%"}
+    formats = {"Difference": ".2f", "These seeds": ".0%", "Normal curve": ".0%"}
     shown = table[list(headings)].rename(columns=headings)
     display.show_beside(chart, shown, "Differences from seeds alone", formats)
     st.info(
@@ -156,7 +157,7 @@ def seeds_alone(choice: Choice) -> None:
     )
     display.method("""
 **These seeds** is the share of pairs of runs that differ by at least that much, in either
-direction. **Normal runs** is the same share for a normal distribution with their standard
+direction. **Normal curve** is the same share for a normal distribution with their standard
 deviation. **Runs a side** find a true difference of that size four times in five, at the 5% level,
 if both systems vary as this one does. That is a lower bound: it counts seed noise on this test set,
 and the sampling of test sentences adds noise that no number of runs removes.

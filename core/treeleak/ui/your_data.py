@@ -120,10 +120,10 @@ def among_treebanks(files: Files) -> None:
 
     names = {"own": "Yours", "median": "Median", "peer_median": "Similar size"}
     shares = dict.fromkeys(names.values(), ".1%")
-    names |= {"below": "Leak less", "among": "Of"}
+    names |= {"below": "Treebanks below", "among": "Of"}
     shown = table[list(names)].rename(columns=names, index=KINDS).reset_index(names="Kind")
     chart = standing_chart(others, summary, kind, f"{KINDS[kind]} leakage")
-    counts = {"Leak less": ",.0f", "Of": ",.0f"}
+    counts = {"Treebanks below": ",.0f", "Of": ",.0f"}
     show_beside(chart, shown, "Standing among treebanks", shares | counts)
     method(
         "Leakage grows with the training set and falls with sentence length, so a rank alone says "

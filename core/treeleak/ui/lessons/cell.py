@@ -80,7 +80,7 @@ def _show_both(table: pd.DataFrame, corrected: pd.DataFrame) -> None:
     finding(published.cell_finding(table, corrected))
     versions = {"As published": table, "Corrected": corrected}
     spreads = pd.concat(published.model_spreads(t).assign(version=v) for v, t in versions.items())
-    title = "Explained variance: median and middle half of splits"
+    title = "Explained variance (quartiles)"
     chart = interval_chart(spreads, "model", "median", title=title, group="version")
     effects = published.cell_effects(table, corrected)
     show_beside(chart.properties(height=300), effects, "What one cell moves")

@@ -54,7 +54,7 @@ def show() -> None:
 def _show_simulation(sentences: int) -> None:
     result = seeds.false_alarms(sentences)
     finding(result.finding)
-    name, title = "Simulated runs of one parser", "Simulated difference in LAS, with 95% interval"
+    name, title = "Simulated runs of one parser", "Simulated LAS difference"
     chart = interval_chart(
         result.comparisons, "name", "difference", title=title, group="kind", domain=(-6, 6)
     )
@@ -74,6 +74,6 @@ def _show_real() -> None:
     setup, tests = real
     table = rejection_table(tests)
     finding(rejection_finding(table))
-    note(f"Parser: {setup.label}.")
+    note(f"{setup.label}.")
     chart = extremes_chart(tests, "Best seed minus worst (LAS points)", ALPHA)
     show_beside(chart, table, "Real seeds of one parser", {"Share": ".0%", "By chance": ".0%"})
