@@ -123,7 +123,7 @@ def test_documents_are_resampled_where_enough_are_marked():
     documents, sentences, too_few = map(standard_error, (20, 0, 100))
     assert (documents[0], sentences[0], too_few[0]) == ("documents", "sentences", "sentences")
     assert documents[1] > 2 * sentences[1]
-    assert "Too few documents" in too_few[2][0]
+    assert "Too few documents" in too_few[2][-1]
 
 
 def test_a_subset_within_few_documents_is_resampled_by_sentence():

@@ -116,7 +116,7 @@ def compare(
     scores = [score(gold, output) for output in outputs]
     counts = np.stack([run.counts[metric] for run in scores])
     notices = [notice for run in scores for notice in run.notices]
-    notices += _notices_on_runs(outputs[: len(a)], outputs[len(a) :])
+    notices += _notices_on_runs(gold, outputs[: len(a)], outputs[len(a) :])
 
     def on(name: str, chosen: np.ndarray, counted: np.ndarray) -> SubsetComparison:
         if not counted[0, chosen, GOLD].any():
@@ -180,12 +180,20 @@ def _check_request(
         raise TreeleakError("the seed can't be negative")
 
 
-def _notices_on_runs(a: Sequence[Corpus], b: Sequence[Corpus]) -> list[str]:
-    notices = []
+def _notices_on_runs(gold: Corpus, a: Sequence[Corpus], b: Sequence[Corpus]) -> list[str]:
+    """Slips that a wildcard makes easy, and that would bend the result."""
+    content = {run: hash(run.data.tobytes()) for run in (gold, *a, *b)}
+    notices = [
+        f"{run.name} is identical to the gold file."
+        for run in (*a, *b)
+        if content[run] == content[gold]
+    ]
+    in_a = {content[run] for run in a}
+    notices += [f"{run.name} is identical to an output of A." for run in b if content[run] in in_a]
     for name, side, other in (("A", a, b), ("B", b, a)):
         if len(side) == 1 < len(other):
             notices.append(f"{name} has one run: its seeds are taken to vary as the other side's.")
-        if len({hash(run.data.tobytes()) for run in side}) < len(side):
+        if len({content[run] for run in side}) < len(side):
             notices.append(
                 f"Some outputs of {name} are identical. Unless they are separate runs, its seed "
                 "variance is understated."

@@ -54,7 +54,7 @@ class Split:
 
 def find_gold(path: Path, train: Sequence[str | Path], labels: Labels) -> list[Gold]:
     """The treebanks in a test file, a treebank folder or a release."""
-    is_one_file = path.is_file() and not is_archive(path)
+    is_one_file = not path.is_dir() and not is_archive(path)
     if is_one_file and not FILE_NAME.fullmatch(path.name):
         return [Gold(path, train)]
     golds = [
@@ -85,12 +85,14 @@ def _find_split(
 ) -> Split:
     forms = hash_corpus(test)
     named_release = labels.release or (gold.release if gold.release != UNKNOWN_RELEASE else None)
+    named = labels.treebank and labels.treebank.removeprefix("UD_")
     keys = [
         (release, name)
         for (release, name), row in ingested.items()
-        if named_release in (None, release) and labels.treebank in (None, name, row["code"])
+        if named_release in (None, release) and named in (None, name, row["code"])
     ]
-    where = f"an ingested treebank{f' of release {named_release}' if named_release else ''}"
+    where = "an ingested treebank" + (f" named {named}" if named else "")
+    where += f" of release {named_release}" if named_release else ""
     if labels.split != STANDARD:
         if train is None:
             raise InputError(test.name, "a split of your own needs its training file: add --train")

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from treeleak.analysis.import_gold import Gold, check_gold, find_gold
 from treeleak.analysis.importing import Imported, Labels, imported_run, store_results
 from treeleak.corpus.columns import Corpus
-from treeleak.corpus.reading import read_conllu
+from treeleak.corpus.reading import Paths, as_paths, read_conllu
 from treeleak.errors import InputError, TreeleakError
 from treeleak.parsers.modes import MORPHOLOGY, Mode, predicted_metrics
 from treeleak.scoring.annotation import is_blank
@@ -26,18 +26,19 @@ SEED = re.compile(r"seed[-_= ]?(\d+)", re.IGNORECASE)
 
 def import_outputs(
     store: Store,
-    paths: Sequence[str | Path],
+    paths: Paths,
     gold: str | Path,
     labels: Labels,
-    train: Sequence[str | Path] = (),
+    train: Paths = (),
     overwrite: bool = False,
 ) -> Imported:
     """Score output files, or folders of them, and store their counts for each sentence.
 
     `gold` is a test file, a treebank folder or a release, and must match what was ingested.
     """
-    if labels.system is None and len(paths) == 1:
-        name = Path(paths[0]).resolve().name
+    paths, train = as_paths(paths), as_paths(train)
+    if labels.system is None and len(paths) == 1 and not paths[0].is_fifo():
+        name = paths[0].resolve().name
         labels = replace(labels, system=OUTPUT_NAME.sub(r"\1", name))
     if not labels.system:
         raise TreeleakError("name the system with --system")
@@ -61,6 +62,7 @@ def import_outputs(
     mode = labels.mode or _evident_mode([scores for _, _, scores, _ in scored])
     if labels.mode is None:
         notices.append(f"The mode was taken to be {mode}, from the outputs; --mode sets another.")
+    notices += _notices_on_tags(mode, [scores for _, _, scores, _ in scored])
     results = []
     for split, seed, scores, filled in scored:
         own = replace(labels, mode=mode, release=split.release, treebank=split.treebank, seed=seed)
@@ -70,9 +72,9 @@ def import_outputs(
     return store_results(store, results, notices, overwrite)
 
 
-def _output_files(paths: Sequence[str | Path]) -> list[Path]:
+def _output_files(paths: list[Path]) -> list[Path]:
     files: dict[Path, Path] = {}
-    for path in map(Path, paths):
+    for path in paths:
         found = [path]
         if path.is_dir():
             found = sorted(file for file in path.rglob("*") if OUTPUT_NAME.fullmatch(file.name))
@@ -147,6 +149,18 @@ def _filled_columns(test: Corpus, output: Corpus) -> list[str]:
         for name in MORPHOLOGY
         if not is_blank(output, name).all() or is_blank(test, name).all()
     ]
+
+
+def _notices_on_tags(mode: Mode, runs: list[Scores]) -> list[str]:
+    """Gold tags raise LAS by several points, so a wrong mode spoils every comparison."""
+    perfect = sum(scores.f1("UPOS") == 100 for scores in runs)
+    if mode != "gold_morph" and perfect:
+        doubt = f"every UPOS is right in {perfect:,} of {len(runs):,} outputs, as in gold_morph"
+    elif mode == "gold_morph" and perfect < len(runs):
+        doubt = f"UPOS differs from gold in {len(runs) - perfect:,} of {len(runs):,} outputs"
+    else:
+        return []
+    return [f"Check the mode: it is stored as {mode}, but {doubt}."]
 
 
 def _evident_mode(runs: list[Scores]) -> Mode:

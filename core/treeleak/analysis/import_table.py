@@ -47,8 +47,10 @@ def import_table(store: Store, table: Table, labels: Labels, overwrite: bool = F
             raise InputError(table.name, cause, line)
     if not scores:
         raise InputError(table.name, "holds no scores")
-    if max(max(values.values()) for values in scores.values()) <= 1:
-        raise InputError(table.name, "no score is above 1: give percentages, such as 84.2")
+    # Beside other percentages, an MLAS or BLEX below 1 may well be true.
+    for name, metrics in {"score": METRICS, "LAS": ["LAS"], "UAS": ["UAS"]}.items():
+        if max((value for _, metric, value in cells if metric in metrics), default=100) <= 1:
+            raise InputError(table.name, f"no {name} is above 1: give percentages, such as 84.2")
 
     results = []
     for own, run in runs.items():

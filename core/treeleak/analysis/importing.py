@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from treeleak.errors import TreeleakError
-from treeleak.parsers.modes import Mode
+from treeleak.parsers.modes import MODES, Mode
 from treeleak.shapes.kinds import COVARIATES, KINDS
 from treeleak.store.database import Store
 from treeleak.store.importing import LABELS, imported_runs
@@ -45,6 +45,8 @@ def imported_run(labels: Labels, fingerprint: str = "") -> Run:
             name for name in ("system", "mode", "release", "treebank") if not getattr(labels, name)
         )
         raise TreeleakError(f"the {missing} is not known: give it with --{missing}")
+    if labels.mode not in MODES:
+        raise TreeleakError(f"unknown mode {labels.mode!r}: choose from {', '.join(MODES)}")
     if (labels.split == STANDARD) != (labels.split_seed is None):
         raise TreeleakError(
             "a split of your own needs a name and a number, such as --split random "

@@ -2,13 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
 
+from treeleak.corpus.reading import Paths
 from treeleak.corpus.treebanks import TreebankSource, find_treebanks
 from treeleak.errors import InputError
 from treeleak.shapes.profile import Profile, profile_treebank
@@ -25,11 +24,10 @@ class Ingested:
     outcome: str  # added, replaced, unchanged or refused
     summary: dict[str, float | None]
     error: str | None = None
+    notices: list[str] = field(default_factory=list)
 
 
-def ingest(
-    paths: Iterable[str | Path], store: Store | None = None, release: str | None = None
-) -> list[Ingested]:
+def ingest(paths: Paths, store: Store | None = None, release: str | None = None) -> list[Ingested]:
     """Read, check, measure and store treebanks. A bad one is reported, and the rest go in."""
     store = store or Store()
     store.check()
@@ -53,6 +51,8 @@ def ingest(
     finally:
         pool.shutdown(cancel_futures=True)
     results += _save(store, waiting)
+    notices = {(source.release, source.name): source.notices for source in sources}
+    results = [replace(r, notices=notices[r.release, r.treebank]) for r in results]
     return sorted(results, key=lambda result: (result.release, result.treebank))
 
 

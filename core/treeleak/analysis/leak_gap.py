@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from treeleak.analysis.comparison import resampling_units
-from treeleak.corpus.columns import Corpus
+from treeleak.corpus.reading import Source, as_corpus
 from treeleak.scoring.metrics import CORRECT, score
 from treeleak.shapes.leakage import measure_split
 from treeleak.stats.stratified import Gap, stratified_gap
@@ -32,16 +32,17 @@ class LeakGap:
 
 
 def leak_gaps(
-    train: Corpus, test: Corpus, outputs: Sequence[Corpus], kind: str = "dug"
+    train: Source, test: Source, outputs: Sequence[Source], kind: str = "dug"
 ) -> list[LeakGap]:
     """For each output, the gap over all sentences and between sentences of equal length.
 
     Short sentences both leak more and are easier to parse, so the first gap overstates leakage.
     """
-    leaked = measure_split(train, test).seen[kind] > 0
+    test = as_corpus(test)
+    leaked = measure_split(as_corpus(train), test).seen[kind] > 0
     unit, clusters = resampling_units(test, np.ones(len(test), bool))
     gaps = []
-    for output in outputs:
+    for output in (as_corpus(source, "system") for source in outputs):
         scores = score(test, output)
         correct = scores.counts["LAS"][:, CORRECT]
         notices = list(scores.notices)

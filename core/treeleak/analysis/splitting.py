@@ -107,7 +107,7 @@ def _sizes(sentences: int, shares: Sequence[float]) -> Sizes:
         raise TreeleakError("the shares of train and test must be above 0, that of dev 0 or more")
     dev, test = (round(sentences * share / (train + dev + test)) for share in (dev, test))
     if test < 1 or dev + test >= sentences:
-        raise TreeleakError(f"{sentences:,} sentences are too few to split in these shares")
+        raise TreeleakError(f"too few sentences to split in these shares: {sentences:,}")
     return sentences - dev - test, dev, test
 
 

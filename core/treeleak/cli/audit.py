@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from treeleak.cli.common import percent, print_json, print_notice, print_table
+from treeleak.cli.common import check_roles, percent, print_json, print_notice, print_table
 from treeleak.errors import TreeleakError
 from treeleak.shapes.kinds import COVARIATES, FOCUS, KINDS
 
@@ -22,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--predictions",
         nargs="+",
+        action="extend",
         default=[],
         metavar="FILE",
         help="parser outputs for TEST: adds their LAS on leaked and unleaked sentences",
@@ -44,6 +45,7 @@ def run(args: Namespace) -> None:
     if low > high:
         raise TreeleakError(f"--focus takes the lower length first: --focus {high} {low}")
     train, test = read_parts(args.train), read_conllu(args.test)
+    check_roles(args.train, args.test)
     result = audit(train, test, read_conllu(args.dev) if args.dev else None, (low, high))
     gaps = []
     if args.predictions:

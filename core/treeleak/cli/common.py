@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from treeleak.store.database import Store
+
+
+def add_release_option(
+    parser: ArgumentParser, default: str = "from the folder's or archive's name, else local"
+) -> None:
+    parser.add_argument(
+        "--release",
+        type=lambda name: re.sub(r"^[vr](?=[12]\.\d+$)", "", name),  # v2.5 must join 2.5's scores
+        metavar="R",
+        help=f"such as 2.5 (default: {default})",
+    )
 
 
 def add_store_option(parser: ArgumentParser) -> None:
@@ -52,6 +64,17 @@ def print_json(result: Any) -> None:
 
 def print_notice(message: str) -> None:
     print(f"treeleak: {message}", file=sys.stderr)
+
+
+def check_roles(train: Sequence[str | Path], test: str | Path) -> None:
+    """Files in the wrong order give plausible numbers, so say when their names suggest it."""
+    from treeleak.corpus.treebanks import named_part
+
+    roles = [*((file, "train") for file in train), (test, "test")]
+    for file, role in roles:
+        if (named := named_part(file)) and (named == "train") != (role == "train"):
+            use = "training data" if role == "train" else "the test set"
+            print_notice(f"{file} is used as {use}, though it is named as a {named} file.")
 
 
 def _plain(value: Any) -> Any:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from treeleak.cli.common import print_json, print_notice, print_table
+from treeleak.cli.common import check_roles, print_json, print_notice, print_table
 from treeleak.errors import TreeleakError
 from treeleak.scoring.names import METRICS
 
@@ -26,6 +26,8 @@ def configure(parser: ArgumentParser) -> None:
         "--train",
         type=Path,
         nargs="+",
+        action="extend",
+        default=[],
         metavar="FILE",
         help="the training file or its parts: adds leaked, unleaked and non-verbatim sentences",
     )
@@ -46,6 +48,7 @@ def run(args: Namespace) -> None:
     gold = read_conllu(args.gold)
     a, b = ([read_conllu(path, expect="system") for path in side] for side in (args.a, args.b))
     train = read_parts(args.train) if args.train else None
+    check_roles(args.train, args.gold)
     comparison = compare(gold, a, b, train, args.metric, args.samples, args.seed)
     for notice in comparison.notices:
         print_notice(notice)

@@ -5,7 +5,14 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from treeleak.cli.common import add_store_option, print_json, print_notice, print_table, store_from
+from treeleak.cli.common import (
+    add_release_option,
+    add_store_option,
+    print_json,
+    print_notice,
+    print_table,
+    store_from,
+)
 from treeleak.errors import InputError, TreeleakError
 from treeleak.parsers.modes import MODES
 
@@ -22,11 +29,19 @@ def configure(parser: ArgumentParser) -> None:
     add("--version", default="", help="the system's version")
     add("--mode", choices=MODES, help="what the parser was given (default: as outputs show)")
     add("--seed", type=int, metavar="N", help="the training seed (default: from each path)")
-    add("--release", metavar="R", help="the release (default: that of --gold)")
+    add_release_option(parser, default="that of --gold")
     add("--treebank", metavar="NAME", help="the treebank (default: that of --gold)")
     add("--split", default="standard", metavar="NAME", help="a split of your own, such as random")
     add("--split-seed", type=int, metavar="N", help="that split's seed or number")
-    add("--train", nargs="+", type=Path, default=[], metavar="FILE", help="its training file")
+    add(
+        "--train",
+        nargs="+",
+        action="extend",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="its training file",
+    )
     add("--replace", action="store_true", help="overwrite stored runs that have these labels")
     add_store_option(parser)
 
@@ -49,6 +64,8 @@ def run(args: Namespace) -> None:
                 raise InputError(path, "outputs are scored against gold trees: add --gold")
         if len(args.paths) > 1:
             raise TreeleakError("import one table at a time")
+        if args.train:
+            raise TreeleakError("--train needs outputs and --gold: a table holds no test sentences")
         done = import_table(store, read_table(args.paths[0]), labels, args.replace)
 
     for notice in done.notices:

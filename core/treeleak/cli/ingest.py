@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from treeleak.cli.common import (
+    add_release_option,
     add_store_option,
     percent,
     print_json,
@@ -19,9 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="a treebank folder, release folder or archive"
     )
-    parser.add_argument(
-        "--release", help="such as 2.5 (default: from the folder's or archive's name, else local)"
-    )
+    add_release_option(parser)
     add_store_option(parser)
 
 
@@ -48,6 +47,8 @@ def run(args: Namespace) -> int:
         print_table(rows, ["Treebank", "Release", "Train", "Test", "DUG", "Outcome"])
         print(f"\nStore: {store.path}")
     for result in results:
+        for notice in result.notices:
+            print_notice(notice)
         if result.error:
             print_notice(result.error)
     return int(len(stored) < len(results))

@@ -53,14 +53,19 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would choose a legacy code page
+        # Windows would choose a legacy code page, and a file's name may not be UTF-8.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = build_parser(words[0] if words else None).parse_args(words or ["--help"])
     try:
         return args.run(args) or 0
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (TreeleakError, OSError) as error:
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"treeleak: {place}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except TreeleakError as error:
         print(f"treeleak: {error}", file=sys.stderr)
         return 1
     except RuntimeError as error:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from treeleak.cli.common import print_json
+from treeleak.cli.common import check_roles, print_json
 from treeleak.cli.parser_options import add_parser_options, parser_from
 from treeleak.errors import InputError
 from treeleak.parsers.modes import DEFAULT_SEED, Mode
@@ -40,6 +40,7 @@ def run(args: Namespace) -> None:
     parser = parser_from(args)
     train, test = read_conllu(args.train), _read_test(args.test, args.mode)
     dev = read_conllu(args.dev) if args.dev else None
+    check_roles([args.train], args.test)
     task = f"Training {parser.name} on {train.words:,} words, then parsing"
     with tqdm(desc=task, bar_format="{desc}", leave=False, disable=None):
         parsed = run_parser(parser, train, dev, test, args.mode, args.seed)

@@ -18,7 +18,14 @@ from datetime import timedelta
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from treeleak.cli.common import add_store_option, print_json, print_notice, print_table, store_from
+from treeleak.cli.common import (
+    add_release_option,
+    add_store_option,
+    print_json,
+    print_notice,
+    print_table,
+    store_from,
+)
 from treeleak.cli.parser_options import add_parser_options, parser_from
 from treeleak.errors import TreeleakError
 
@@ -59,7 +66,7 @@ def run(args: Namespace) -> int | None:
 def _add_shared_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a treebank folder, release folder or archive")
-    add("--release", help="such as 2.5 (default: from the folder's or archive's name, else local)")
+    add_release_option(parser)
     add("--dry-run", action="store_true", help="count the jobs and estimate their cost")
     where = parser.add_mutually_exclusive_group().add_argument
     where(
@@ -99,7 +106,10 @@ def conduct(design: "Design", args: Namespace) -> Conducted:
     from treeleak.experiments.runner import run_plan
 
     experiment, store = Experiment(design, parser_from(args), args.mode), store_from(args)
-    plan = plan_experiment(experiment, find_treebanks(args.paths, args.release), store)
+    sources = list(find_treebanks(args.paths, args.release))
+    for notice in (notice for source in sources for notice in source.notices):
+        print_notice(notice)
+    plan = plan_experiment(experiment, sources, store)
     for error in plan.unreadable:
         print_notice(str(error))
     if args.dry_run:

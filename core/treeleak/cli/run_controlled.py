@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
         "--length",
         type=at_least(1),
         nargs="+",
-        default=[12],
+        action="extend",
         metavar="WORDS",
         help="one or more sentence lengths (default: 12)",
     )
@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
     from treeleak.experiments.controlled import ControlledDesign
     from treeleak.experiments.once import OncePerTreebank
 
-    lengths = tuple(sorted(set(args.length)))
+    lengths = tuple(sorted(set(args.length or [12])))
     design = ControlledDesign(lengths, args.train_size, args.test_size, args.repeats, args.seed)
     once = OncePerTreebank(design)
     done = conduct(once, args)

@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
         "--doses",
         type=at_least(1),
         nargs="+",
-        default=[1, 2, 4],
+        action="extend",
         metavar="N",
         help="training sentences for each leaked shape (default: 1 2 4)",
     )
@@ -47,8 +47,9 @@ def run(args: Namespace) -> int:
     from treeleak.experiments.once import OncePerTreebank
     from treeleak.experiments.randomised import RandomisedDesign
 
+    doses = tuple(args.doses or (1, 2, 4))
     design = RandomisedDesign(
-        args.kind, tuple(args.doses), args.replicates, args.train_size, args.test_size, args.seed
+        args.kind, doses, args.replicates, args.train_size, args.test_size, args.seed
     )
     once = OncePerTreebank(design)
     done = conduct(once, args)

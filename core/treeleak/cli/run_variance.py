@@ -42,6 +42,7 @@ def run(args: Namespace) -> int:
     results = _results(done)
     if not args.json:
         _print_results(results)
+        print(f"Another seed changes: {done.plan.experiment.parser.varies}.\n")
     return report(done, args, results)
 
 
@@ -75,5 +76,7 @@ def _print_results(results: dict[str, Any]) -> None:
         ]
         if rows:
             print_table(rows, [f"LAS, release {release}", *HEADINGS.values()])
+        else:
+            print(f"Release {release} has no range of scores: that takes two seeds or two splits.")
         if result["repeat_identical"]:
             print(f"\n{repeat_finding(result['repeat_identical'])}\n")

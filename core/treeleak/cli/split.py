@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from treeleak.cli.common import percent, print_json, print_notice, print_table
-from treeleak.errors import InputError
+from treeleak.errors import InputError, TreeleakError
 from treeleak.shapes.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--shape",
         choices=("dug", "uug", "labelled"),
-        default="dug",
-        help="the leakage that --by shape rules out (default: %(default)s)",
+        help="the leakage that --by shape rules out (default: dug)",
     )
     add("--force", action="store_true", help="replace an earlier split in DIR")
 
@@ -47,11 +46,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from treeleak.analysis.splitting import MEASURES, resplit
 
+    if args.shape and "shape" not in args.by:
+        raise TreeleakError("--shape needs --by shape")
     treebank, code, inputs = _read(args.path)
     earlier = _earlier_split(args.out, code, inputs, args.force)
-    result = resplit(treebank, args.by, args.seed, args.shares, args.shape)
+    result = resplit(treebank, args.by, args.seed, args.shares, args.shape or "dug")
     files = result.files(code)
-    _write(files, args.out, earlier)
+    try:
+        _write(files, args.out, earlier)
+    except OSError as error:
+        raise InputError(args.out, f"can't be written: {error.strerror}") from None
     written = {
         part: {"file": args.out / name, "sentences": len(corpus), "words": corpus.words}
         for (part, corpus), name in zip(result.parts.items(), files, strict=True)
@@ -79,17 +83,20 @@ def _read(path: Path) -> tuple["Treebank", str, list[Path]]:
     from treeleak.corpus.reading import read_conllu
     from treeleak.corpus.treebanks import Treebank, find_treebanks
 
-    if path.is_file() and not is_archive(path):
+    if not path.is_dir() and not is_archive(path):
         return Treebank(path.name, "", read_conllu(path), None, None), "", [path]
     source, *others = find_treebanks([path])
     if others:
         raise InputError(path, f"holds {len(others) + 1} treebanks: name the folder of one")
+    for notice in source.notices:
+        print_notice(notice)
     return source.load(), source.code, source.files
 
 
 def _earlier_split(folder: Path, code: str, inputs: list[Path], force: bool) -> list[Path]:
     """The files that would be read as parts of the new split, if they may be replaced."""
-    from treeleak.corpus.treebanks import FILE_NAME
+    from treeleak.analysis.splitting import file_name
+    from treeleak.corpus.treebanks import FILE_NAME, PARTS
 
     if folder.exists() and not folder.is_dir():
         raise InputError(folder, "is not a folder")
@@ -98,8 +105,14 @@ def _earlier_split(folder: Path, code: str, inputs: list[Path], force: bool) -> 
     for file in earlier:
         if any(file.samefile(source) for source in inputs):
             raise InputError(file, "is being split, and is never replaced: choose another --out")
+        if file.name not in (file_name(code, part) for part in PARTS):
+            cause = "would be taken for a part of the new split: move it, or choose another --out"
+            raise InputError(file, cause)
     if earlier and not force:
-        raise InputError(earlier[0], "exists already: choose another --out, or add --force")
+        names = ", ".join(file.name for file in earlier)
+        raise InputError(
+            folder, f"holds {names}: choose another --out, or add --force to lose them"
+        )
     return earlier
 
 

@@ -6,15 +6,13 @@ import tempfile
 import weakref
 from pathlib import Path
 
-from treeleak.corpus.reading import DAMAGE
+from treeleak.corpus.reading import ARCHIVE_ENDINGS, DAMAGE
 from treeleak.errors import InputError
 from treeleak.limits import MAX_ARCHIVE_BYTES
 
-ENDINGS = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2")
-
 
 def is_archive(path: Path) -> bool:
-    return path.name.lower().endswith(ENDINGS) and path.is_file()
+    return path.name.lower().endswith(ARCHIVE_ENDINGS) and path.is_file()
 
 
 class Unpacked:
@@ -33,7 +31,9 @@ class Unpacked:
 
     def _unpack(self) -> None:
         size = 0
-        with tarfile.open(self.path, "r|*") as archive:
+        if not tarfile.is_tarfile(self.path):
+            raise InputError(self.path, "can't be unpacked: it is not a tar archive")
+        with tarfile.open(self.path) as archive:
             for member in archive:
                 size += member.size
                 if size > MAX_ARCHIVE_BYTES:
@@ -41,6 +41,7 @@ class Unpacked:
                     raise InputError(self.path, f"larger than the limit of {limit}, unpacked")
                 if member.isfile() and ".conllu" in member.name:
                     archive.extract(member, self.folder, set_attrs=False, filter="data")
+            archive.fileobj.read(2**20)  # past the padding lies the checksum, tested on reading
 
     def member_name(self, file: str) -> str:
         """How to tell the user which file is meant."""

@@ -4,9 +4,10 @@ import bz2
 import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from io import BytesIO
+from itertools import combinations
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -22,12 +23,14 @@ from treeleak.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
 # gold: each sentence is one tree. system: any heads in range. text: heads may be `_`.
 Expect = Literal["gold", "system", "text"]
 Source = Corpus | str | Path
+Paths = Iterable[str | Path] | str | Path
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
+ARCHIVE_ENDINGS = (".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2")
 DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)
 TREE_CAUSES = {
     scanner.TreeFault.SECOND_ROOT: "a second root: a gold sentence must be one tree",
@@ -37,6 +40,8 @@ TREE_CAUSES = {
 
 def read_conllu(path: str | Path, expect: Expect = "gold") -> Corpus:
     """Read a CoNLL-U file, plain or compressed (.gz, .xz, .bz2)."""
+    if Path(path).is_dir() or Path(path).name.lower().endswith(ARCHIVE_ENDINGS):
+        raise InputError(path, "can't be read: give one CoNLL-U file, not a folder or an archive")
     try:
         with Path(path).open("rb") as stream:
             return read_stream(stream, str(path), expect)
@@ -45,13 +50,22 @@ def read_conllu(path: str | Path, expect: Expect = "gold") -> Corpus:
 
 
 def as_corpus(source: Source, expect: Expect = "gold") -> Corpus:
-    """A corpus as it is, or the one that a path holds."""
-    return source if isinstance(source, Corpus) else read_conllu(source, expect)
+    """A corpus, or the one that a path holds, checked to be what is expected."""
+    return _checked(source, expect) if isinstance(source, Corpus) else read_conllu(source, expect)
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    """One path or several. A lone string must not be taken letter by letter."""
+    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
 
 
 def read_parts(paths: Sequence[str | Path], expect: Expect = "gold") -> Corpus:
     """Read a file that comes in parts."""
-    return concatenate([read_conllu(path, expect) for path in paths])
+    parts = [read_conllu(path, expect) for path in paths]
+    for first, second in combinations(parts, 2):
+        if np.array_equal(first.data, second.data):  # `train*` also finds a compressed copy
+            raise InputError(second.name, f"is a copy of {first.name}, and would count twice")
+    return concatenate(parts)
 
 
 def read_stream(
@@ -79,7 +93,11 @@ def parse_conllu(data: bytes, name: str, expect: Expect = "gold") -> Corpus:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _check_utf8(data, name)
-    corpus = Corpus.scan(data, name)
+    return _checked(Corpus.scan(data, name), expect)
+
+
+def _checked(corpus: Corpus, expect: Expect) -> Corpus:
+    name = corpus.name
     if not len(corpus):
         raise InputError(name, "holds no sentences")
     if expect != "text":
@@ -102,4 +120,7 @@ def _check_utf8(data: bytes, name: str) -> None:
             data.decode()  # Arrow checks without a copy, but only Python says where
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(name, "not UTF-8 text: save the file as UTF-8", line) from None
+            cause = "not UTF-8 text: save the file as UTF-8"
+            if line == 1:
+                cause += ", or unpack it if it is compressed"
+            raise InputError(name, cause, line) from None

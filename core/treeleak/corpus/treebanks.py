@@ -3,18 +3,19 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from treeleak.corpus.archives import Unpacked, is_archive
 from treeleak.corpus.columns import Corpus, concatenate
-from treeleak.corpus.reading import read_parts
+from treeleak.corpus.reading import Paths, as_paths, read_parts
 from treeleak.errors import InputError
 
 PARTS = ("train", "dev", "test")
 UNKNOWN_RELEASE = "local"
+NAMES_SHOWN = 5
 # en_ewt-ud-train.conllu, de_hdt-ud-train-a-1.conllu.xz, test.conllu; not test-predicted.conllu
 FILE_NAME = re.compile(
     r"(?:(?P<code>[^.].*?)(?:-ud)?[-_.])?(?P<part>train|dev|test)"
@@ -62,6 +63,17 @@ class TreebankSource:
     release: str
     files: list[Path]
     archive: Unpacked | None = None  # keeps unpacked files alive
+    left_out: tuple[str, ...] = ()  # CoNLL-U files beside them, which may belong to it
+
+    @property
+    def notices(self) -> list[str]:
+        if not self.left_out:
+            return []
+        names = ", ".join(self.left_out[:NAMES_SHOWN]) + " …" * (len(self.left_out) > NAMES_SHOWN)
+        return [
+            f"{self.name} was read without {names}. To include a file, give its folder, and name "
+            "it like train.conllu, train-a.conllu, dev.conllu or test.conllu."
+        ]
 
     @property
     def size(self) -> int:
@@ -80,25 +92,26 @@ class TreebankSource:
             if () in pieces and len(files) > 1:
                 cause = f"is this a part of {files[0].name}? Keep the whole file or its parts"
                 raise InputError(files[1], cause)
-            return read_parts(files) if files else None
+            corpus = read_parts(files) if files else None
         except InputError as error:
-            shown = self.archive.member_name(error.file) if self.archive else error.file
-            raise InputError(shown, error.cause, error.line) from None
+            raise InputError(self._shown(error.file), error.cause, error.line) from None
+        return corpus and replace(corpus, name=self._shown(corpus.name))
+
+    def _shown(self, file: str) -> str:
+        return self.archive.member_name(file) if self.archive else file
 
     def load(self) -> Treebank:
         return Treebank(self.name, self.release, *(self.read(part) for part in PARTS))
 
 
-def find_treebanks(
-    paths: Iterable[str | Path], release: str | None = None
-) -> Iterator[TreebankSource]:
+def find_treebanks(paths: Paths, release: str | None = None) -> Iterator[TreebankSource]:
     """The treebanks in treebank folders, release folders, archives and single files.
 
     Without `release`, it is taken from the name of the folder, its parent or the archive.
     """
     folders: dict[Path, dict[str, set[Path]]] = defaultdict(lambda: defaultdict(set))
     archives: dict[Path, Unpacked] = {}
-    for path in map(Path, paths):
+    for path in as_paths(paths):
         archive = Unpacked(path) if is_archive(path) else None
         for file, code in _treebank_files(archive.folder if archive else path, shown_as=path):
             folder = file.parent.resolve()
@@ -120,8 +133,24 @@ def find_treebanks(
             if origins.setdefault((version, name), folder) != folder:
                 cause = f"a second treebank named {name} in release {version}: give one at a time"
                 raise InputError(folder, cause + ", each with its own --release")
-            sources.append(TreebankSource(name, code, version, sorted(files), archive))
+            left_out = _left_out(folder, code, files)
+            sources.append(TreebankSource(name, code, version, sorted(files), archive, left_out))
     return iter(sources)
+
+
+def named_part(path: str | Path) -> str | None:
+    """Which of train, dev and test a file's name says it is."""
+    found = FILE_NAME.fullmatch(Path(path).name)
+    return found["part"].lower() if found else None
+
+
+def _left_out(folder: Path, code: str, files: set[Path]) -> tuple[str, ...]:
+    """The folder's other CoNLL-U files, but for those that are named as another treebank's."""
+    others = {file.name for file in folder.glob("[!.]*.conllu*")} - {file.name for file in files}
+    found = {name: FILE_NAME.fullmatch(name) for name in sorted(others)}
+    return tuple(
+        name for name, match in found.items() if not match or match["code"] == (code or None)
+    )
 
 
 def _treebank_files(path: Path, shown_as: Path) -> list[tuple[Path, str]]:
@@ -132,6 +161,8 @@ def _treebank_files(path: Path, shown_as: Path) -> list[tuple[Path, str]]:
     named = [(file, match["code"] or "") for file, match in found if match]
     if not named:
         cause = "no treebank here: files must be named like xx-ud-train.conllu or test.conllu"
+        if any(is_archive(file) or file.suffix == ".zip" for file in files):
+            cause = "no treebank here: give a .tgz archive by its own name, and unpack a .zip"
         raise InputError(shown_as, cause)
     return named
 

@@ -37,6 +37,8 @@ def run_plan(plan: Plan, store: Store, workers: int = 1, scheduler: str | None =
     """Run the missing jobs in `workers` local processes, or on the Dask cluster at `scheduler`."""
     if not plan.missing:
         return Outcome()
+    with store.transaction():  # a store that can't be written is refused before any training
+        pass
     with (
         closing(start_workers(workers, scheduler)) as pool,
         tqdm(total=plan.missing_words, bar_format=PROGRESS, smoothing=0, mininterval=1) as progress,
@@ -65,7 +67,12 @@ def _tasks(plan: Plan, store: Store) -> Iterator[Task]:
         if not share.missing.keys() <= jobs.keys():
             raise InputError(share.source.files[0].parent, "changed during the run: start it again")
         if ingested.get((treebank.release, treebank.name)) != treebank.fingerprint:
-            save_treebanks(store, [profile_treebank(treebank, share.source.code)])
+            profile = profile_treebank(treebank, share.source.code)
+            if save_treebanks(store, [profile]) == ["replaced"]:
+                name = f"{treebank.name} ({treebank.release})"
+                tqdm.write(
+                    f"treeleak: {name} differs from the stored one, and replaces it", sys.stderr
+                )
         pool = treebank.pooled()
         for signature in share.missing:
             yield Task.of(jobs[signature], plan.experiment.parser, pool)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from treeleak.corpus.columns import Corpus
 from treeleak.errors import TreeleakError
-from treeleak.parsers.modes import DEFAULT_TIME_LIMIT, MODES, Mode, predicted_metrics
+from treeleak.parsers.modes import DEFAULT_TIME_LIMIT, MODES, MORPHOLOGY, Mode, predicted_metrics
 from treeleak.parsers.process import parse_in_process
 
 
@@ -25,6 +25,10 @@ class CommandParser:
     modes = MODES
 
     def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise TreeleakError("the parser's name can't be empty")
+        if not set(self.predicts) <= set(MORPHOLOGY):
+            raise TreeleakError(f"predicts takes a list of columns among {', '.join(MORPHOLOGY)}")
         if not any("{test}" in word for word in self._words()):
             raise TreeleakError("the parser's command needs {test}, the file to parse")
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from treeleak.corpus.columns import Corpus
 from treeleak.corpus.reading import Source, as_corpus
-from treeleak.errors import InputError
 from treeleak.scoring.alignment import Alignment, align
 from treeleak.scoring.annotation import ROOT, Annotation, annotations, is_blank
 from treeleak.scoring.names import METRICS
@@ -56,9 +55,6 @@ def score(gold: Source, system: Source) -> Scores:
     first character lies, as do tokens and sentences. Another text raises `InputError`.
     """
     gold, system = as_corpus(gold), as_corpus(system, "system")
-    for corpus in (gold, system):
-        if not len(corpus):
-            raise InputError(corpus.name, "holds no sentences")
     alignment = align(gold, system)
     counts = _segmentation_counts(gold, system, alignment)
     ours, theirs = annotations(gold, system)
