@@ -18,7 +18,7 @@ VIEWS = {
 
 page.start(
     "Isomorphism",
-    "A test sentence leaks when a training one matches it, say in tree shape (DUG).",
+    "How many test sentences leak? Under DUG: those whose tree shape occurs in training.",
 )
 view = widgets.switch("View", VIEWS, "view", label_visibility="collapsed")
 if view == "trees":

@@ -193,3 +193,15 @@ def test_charts_are_valid_and_export_with_their_settings():
         assert svg.find("{*}desc").text == "a < b"
         assert any(shape.get("aria-roledescription") in ("point", "circle") for shape in svg.iter())
     assert Image.open(io.BytesIO(to_png(themed(drawings[0]), "ρ"))).info["Description"] == "ρ"
+
+
+def test_a_slope_that_disagrees_with_the_headline_says_so():
+    page, caveat = "pages/2_Covariants.py", "and the correlation above"
+    assert caveat in page_text(open_page(page, section="Regression"))
+    assert caveat not in page_text(open_page(page, section="Regression", method="Pearson"))
+
+
+def test_sogaard_is_credited_only_with_what_he_measured():
+    data = tables(open_page("pages/2_Covariants.py", section="Data"))[0]
+    credited = data[data.mark == "measured by Søgaard 2020"]
+    assert len(credited) and credited.DUG.notna().all()

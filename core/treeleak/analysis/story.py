@@ -92,7 +92,7 @@ def noise_floor(store: Store) -> str | None:
     for setup in list(list_setups(store))[:1]:
         if spreads := score_ranges(store, setup).spreads():
             parser = parser_name(setup.system, setup.version)
-            return f"{range_finding(spreads, 'LAS', 'random')} {parser}."
+            return f"{range_finding(spreads, 'LAS', 'random').removesuffix('.')} ({parser})."
     return None
 
 

@@ -122,7 +122,7 @@ def show_regression(question: Question) -> None:
     if not result.reason:
         slopes = result.terms.iloc[:-1]
         bars = slopes[["coefficient", "low", "high"]].mul(slopes["scale"], axis=0)
-        title = "Standardised slope, with 95% interval"
+        title = "Standardised slope"
         chart = interval_chart(bars.assign(term=slopes.term), "term", "coefficient", title=title)
         table = for_readers(result.terms.drop(columns="scale"))
         show_beside(chart, table, "Least squares", words.REGRESSION_FORMATS, (2, 3))

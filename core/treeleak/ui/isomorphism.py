@@ -91,8 +91,8 @@ def by_length(treebank: pd.Series, kind: str) -> None:
         finding(f"In {treebank.treebank}, {KINDS[kind]} leakage stays under 50% at every length.")
     else:
         finding(
-            f"In {treebank.treebank}, the longest sentences with {KINDS[kind]} leakage of 50% or "
-            f"more have {mostly.max()} words."
+            f"In {treebank.treebank}, {KINDS[kind]} leakage is 50% or more in sentences of "
+            f"{mostly.max()} words, and in no longer ones."
         )
     from treeleak.charts.leakage import leakage_curves
 
@@ -101,7 +101,7 @@ def by_length(treebank: pd.Series, kind: str) -> None:
     plotted = shown[shown.Length <= LONGEST_PLOTTED].drop(columns="Sentences")
     chart = leakage_curves(plotted, "Length", "Sentence length (words)", KINDS[kind])
     show_beside(chart, shown, "Leakage by length", PERCENT, (2, 3))
-    note(f"The chart stops at {LONGEST_PLOTTED} words; the table has every length.")
+    note(f"The chart stops at {LONGEST_PLOTTED} words. Point at a grey line to see its kind.")
     method(DEFINITIONS)
 
 

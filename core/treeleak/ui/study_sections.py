@@ -13,7 +13,7 @@ from treeleak.shapes.kinds import KINDS
 from treeleak.ui import covariate_methods as methods
 from treeleak.ui import widgets
 from treeleak.ui.covariate_sections import correlation_bars, show_curve
-from treeleak.ui.display import finding, method, note, show_beside
+from treeleak.ui.display import finding, method, note, show_chart, show_table
 
 _MOST_PANELS = 6
 
@@ -25,7 +25,8 @@ def show_marked(question: Question, marks: Mapping[str, Collection[str]]) -> Non
     if table.rows.nunique() > 1:
         chart = correlation_bars(question, table, "rows", "estimate")
         shown = words.for_readers(table.rename(columns={"rows": "treebanks"}), question.symbol)
-        show_beside(chart, shown, "With and without marked treebanks")
+        show_chart(chart, "With and without marked treebanks")
+        show_table(shown, "With and without marked treebanks")
         for label, names in marks.items():
             if present := [name for name in question.rows.index if name in names]:
                 note(f"{label.capitalize()}: {', '.join(present)}.")

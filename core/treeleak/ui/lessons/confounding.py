@@ -96,7 +96,7 @@ def _show_simulation(strength: float) -> None:
 
 def _show_estimates(result: simulated.Confounding, names: list[str], name: str) -> None:
     table = result.table(names)
-    title = "Slope (dashed: the truth)"
+    title = "LAS per ten points (dashed: truth)"
     chart = interval_chart(
         table, "analysis", "estimate", title=title, reference=result.effect, domain=(-5, 9)
     )
