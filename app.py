@@ -49,7 +49,7 @@ for column, (name, (asks, unit, script)) in zip(
             continue
         number = f"{result.estimate:+.2f}"
         st.markdown(f"### ρ = {number}" if unit == "ρ" else f"### {number} {unit}", anchors=False)
-        display.note(test.interval)
+        display.note(result.reason or result.interval())
         st.caption(escape(test.scope))
 
 # Imported only now, so that a cold server shows the finding before it loads the chart library.

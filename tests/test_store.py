@@ -5,6 +5,7 @@ import duckdb
 import pytest
 
 import invented
+from treeleak import Labels, import_table
 from treeleak.analysis.ingest import ingest
 from treeleak.analysis.studies import list_studies, study_table
 from treeleak.cli.main import main
@@ -12,6 +13,7 @@ from treeleak.errors import StoreError
 from treeleak.store import schema
 from treeleak.store.database import Store
 from treeleak.store.runs import Run, RunResult, save_runs
+from treeleak.tables.reading import parse_table
 
 
 def contents(store):
@@ -95,6 +97,16 @@ def test_runs_on_a_replaced_treebank_are_kept_and_marked(tmp_path, empty_store):
         71.5,
         1,
     ]
+
+
+def test_a_bare_score_is_marked_once_its_treebank_changes(tmp_path, empty_store):
+    ingest([invented.write_treebank(tmp_path)], empty_store)
+    table = parse_table(b"treebank,LAS\nInvented-A,70\n", "scores.csv")
+    import_table(empty_store, table, Labels(system="mine", release="local", mode="raw"))
+    (study,) = list_studies(empty_store)
+    assert not study_table(empty_store, study.key).split_changed.item()
+    ingest([invented.write_treebank(tmp_path, seed=1)], empty_store)
+    assert study_table(empty_store, study.key).split_changed.item()
 
 
 def test_a_failed_transaction_stores_nothing(empty_store):

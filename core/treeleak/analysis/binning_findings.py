@@ -80,7 +80,7 @@ def spread_finding(spread: pd.DataFrame) -> str:
             f"DUG varies little at every length: {measure} {100 * width.max():.0f} points at most."
         )
     return (
-        f"DUG varies at {_ranges(width.index[width >= REAL_SPREAD])} words: there {measure} "
+        f"DUG varies at {number_ranges(width.index[width >= REAL_SPREAD])} words: there {measure} "
         f"{100 * REAL_SPREAD:.0f} points or more. It varies most at {width.idxmax()} words."
     )
 
@@ -92,11 +92,11 @@ def _clear(correlations: pd.DataFrame) -> str:
 def _where(correlations: pd.DataFrame) -> str:
     clear = correlations[correlations.p < 0.05]
     signs = {"positively": clear.length[clear.r > 0], "negatively": clear.length[clear.r < 0]}
-    parts = [f"{sign} at {_ranges(at)} words" for sign, at in signs.items() if len(at)]
+    parts = [f"{sign} at {number_ranges(at)} words" for sign, at in signs.items() if len(at)]
     return f" ({'; '.join(parts)})" if parts else ""
 
 
-def _ranges(numbers: Sequence[int]) -> str:
+def number_ranges(numbers: Sequence[int]) -> str:
     """7, 8, 9 and 12 become "7 to 9 and 12"."""
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
     return listed([f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs])

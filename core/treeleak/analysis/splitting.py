@@ -43,6 +43,7 @@ class Resplit:
             (label, *(format(side[measure], style) for side in (old, new)))
             for measure, label, style in (
                 ("dug", "DUG leakage", ".1%"),
+                ("verbatim", "verbatim leakage", ".1%"),
                 ("mean_test_length", "mean test length", ".1f"),
                 ("unseen_word_rate", "the unseen-word rate", ".1%"),
             )
@@ -50,9 +51,9 @@ class Resplit:
         ]
         if name == "new":
             return f"In the new split, {', '.join(f'{c[0]} is {c[2]}' for c in clauses)}."
-        changes = ", ".join("{} from {} to {}".format(*clause) for clause in clauses)
+        changes = ", ".join("{} from {} to {}".format(*c) for c in clauses if c[1] != c[2])
         baseline = "the original" if name == "original" else "a random"
-        return f"Against {baseline} split, the new one moves {changes}."
+        return f"Against {baseline} split, the new one moves {changes or 'no measure'}."
 
 
 def file_name(code: str, part: str) -> str:

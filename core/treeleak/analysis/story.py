@@ -33,13 +33,6 @@ class Test:
     result: Estimate
     scope: str = ""  # what it holds for
 
-    @property
-    def interval(self) -> str:
-        """A bound that would round to zero gets a third decimal, as its sign is the verdict."""
-        bounds = self.result.low, self.result.high
-        low, high = (f"{bound:+.{3 if abs(bound) < 0.005 else 2}f}" for bound in bounds)
-        return self.result.reason or f"95% interval {low} to {high}"
-
 
 @dataclass(frozen=True)
 class Story:

@@ -144,7 +144,7 @@ def _measures(store: Store, study: Study, focus: tuple[int, int]) -> pd.DataFram
         ours = queries.treebank_measures(store, study.release, focus).set_index("treebank")
         others = _published(store, "treebank-stats", study.release).combine_first(sogaard)
         table = pd.concat([ours, others.drop(ours.index, errors="ignore")]).sort_index()
-    table = table.reindex(columns=[*MEASURES, "test_sentences", "fingerprint"])
+    table = table.reindex(columns=[*MEASURES, "test_sentences"])
     table["measured_by"] = "others (sizes only)"
     table.loc[table.index.isin(sogaard.index), "measured_by"] = "Søgaard 2020"
     table.loc[table.index.isin(ours.index), "measured_by"] = "treeleak"
@@ -160,11 +160,7 @@ def _scores(store: Store, study: Study, measures: pd.DataFrame) -> pd.DataFrame:
         scores = queries.published_las(store, study.system, study.scored_release, study.mode)
         return scores.set_index("treebank").join(_split_marks(store, study, measures), how="inner")
     labels = (study.origin, study.system, study.version, study.options, study.release, study.mode)
-    scores = queries.run_las(store, *labels).join(measures.fingerprint, on="treebank")
-    scored = scores.pop("scored_fingerprint")
-    scores["split_changed"] = (scored != "") & (scored != scores.pop("fingerprint"))
-    current = scores.assign(bare=scored == "").sort_values(["split_changed", "bare"], kind="stable")
-    current = current.drop_duplicates("treebank").set_index("treebank")
+    current = queries.run_las(store, *labels).drop_duplicates("treebank").set_index("treebank")
     return current.assign(pooled_training=False, split_unknown=False)
 
 

@@ -32,7 +32,15 @@ class Estimate:
             return f"undefined ({self.reason})"
         if math.isnan(self.low):
             return f"{self.estimate:{style}} ({self.reason})"
-        return f"{self.estimate:{style}} (95% interval {self.low:{style}} to {self.high:{style}})"
+        return f"{self.estimate:{style}} ({self.interval(style)})"
+
+    def interval(self, style: str = "+.2f") -> str:
+        """A bound that would round to zero keeps a digit, as its sign is the verdict."""
+        low, high = (
+            format(bound, style if float(format(bound, style)) or not bound else "+.1g")
+            for bound in (self.low, self.high)
+        )
+        return f"95% interval {low} to {high}"
 
 
 def estimate_table(estimates: dict, name: str) -> pd.DataFrame:

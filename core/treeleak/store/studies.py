@@ -48,12 +48,22 @@ def best_conll18_las(store: Store, treebank: str) -> float:
 def run_las(
     store: Store, origin: str, system: str, version: str, options: str, release: str, mode: str
 ) -> pd.DataFrame:
-    """A system's mean LAS on the standard splits, for each treebank and version of its text."""
+    """A system's mean LAS on the standard splits, by treebank and whether that has changed.
+
+    A bare score has no fingerprint, but keeps the measures of the split at its import.
+    """
     sql = f"""
-        SELECT treebank, fingerprint AS scored_fingerprint, avg(value ORDER BY run_id) AS las
+        SELECT treebank, fingerprint = '' AS bare, avg(value ORDER BY run_id) AS las,
+            EXISTS (
+                FROM treebanks AS now
+                WHERE now.release = runs.release AND now.treebank = runs.treebank
+                    AND (runs.fingerprint NOT IN ('', now.fingerprint)
+                        OR now.train_words <> runs.train_words OR now.test_words <> runs.test_words
+                        OR now.dug <> runs.dug)
+            ) AS split_changed
         {STANDARD_RUNS} AND origin = ? AND system = ? AND version = ? AND options = ?
             AND release = ? AND mode = ?
-        GROUP BY ALL ORDER BY ALL
+        GROUP BY treebank, bare, split_changed ORDER BY treebank, split_changed, bare
     """
     return store.query(sql, [origin, system, version, options, release, mode])
 

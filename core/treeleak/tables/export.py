@@ -1,11 +1,14 @@
 """Tables as CSV and LaTeX files that record the settings behind them. Text stays text in both."""
 
+import re
+
 import pandas as pd
 from tabulate import tabulate
 
 from treeleak.tables.formatting import Formats, as_text
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PLAIN_NUMBER = re.compile(r"[-+][0-9]+\.[0-9]+")
 
 # What tabulate leaves alone, but pdfLaTeX misreads after a line break or can't typeset.
 _LATEX = str.maketrans(
@@ -40,7 +43,7 @@ def to_latex(table: pd.DataFrame, settings: str, formats: Formats | None = None)
 def _never_a_formula(cell: object) -> object:
     """A leading apostrophe makes a spreadsheet show the text instead of running it."""
     risky = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
-    return f"'{cell}" if risky else cell
+    return f"'{cell}" if risky and not _PLAIN_NUMBER.fullmatch(str(cell)) else cell
 
 
 def _one_line(text: str) -> str:

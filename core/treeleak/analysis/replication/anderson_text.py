@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from treeleak.analysis.binning import dug_spread
-from treeleak.analysis.binning_findings import REAL_SPREAD
+from treeleak.analysis.binning_findings import REAL_SPREAD, number_ranges
 from treeleak.analysis.causal_studies import list_studies as list_causal_studies
 from treeleak.analysis.controlled import (
     PAPER_LENGTH,
@@ -14,7 +14,13 @@ from treeleak.analysis.controlled import (
 )
 from treeleak.analysis.covariates import cross_validation
 from treeleak.analysis.replication.claims import AGREES, DIFFERS, MISSING, Claim, judge
-from treeleak.analysis.studies import MISCOPIED, SOGAARD, SOGAARD_CORRECTED, study_table
+from treeleak.analysis.studies import (
+    MISCOPIED,
+    SOGAARD,
+    SOGAARD_CORRECTED,
+    parser_name,
+    study_table,
+)
 from treeleak.analysis.study_questions import study_question
 from treeleak.shapes.counting import rooted_tree_counts
 from treeleak.shapes.kinds import FOCUS
@@ -49,8 +55,8 @@ def _data_sets(store: Store) -> Iterator[Claim]:
     why = (
         "The authors ran the web service, and no such scores are published. Those on 2.6 stand in."
     )
-    claim = "UDPipe 2.0: treebanks with a score on UD 2.7"
-    yield judge("§3", claim, "90", scored("UDPipe 2", "2.7"), same_data=True, why=why)
+    release = 2.7 if scored("UDPipe 2", "2.7") else 2.6
+    yield judge("§3", "UDPipe 2.0: release of the scores", "2.7", release, same_data=True, why=why)
     why = f"The figure in the paper's data is Buryat's ({best_conll18_las(store, 'Buryat-BDT')})."
     best = best_conll18_las(store, MISCOPIED)
     printed = f"{published[MISCOPIED]:.2f}"
@@ -92,7 +98,7 @@ def _lengths(store: Store) -> Iterator[Claim]:
         f"Where the quartiles of UD 2.7 lie {REAL_SPREAD} apart; within one word counts as "
         "agreement. Smaller training sets move the range down."
     )
-    ours = f"{varied.min()} to {varied.max()}"
+    ours = number_ranges(varied)
     yield Claim("Figure 7", claim, printed, ours, AGREES if close else DIFFERS, why)
 
 
@@ -103,9 +109,9 @@ def _controlled(store: Store) -> Iterator[Claim]:
         "§3.5",
         f"Treebanks with over {needed:,} sentences of {PAPER_LENGTH} words",
         "9",
-        sum(count > needed for count in counts) if counts else math.nan,
+        sum(count > needed for count in counts) if len(counts) >= 94 else math.nan,
         same_data=True,
-        why=f"Among the {len(counts)} ingested treebanks of UD 2.5.",
+        why=f"It takes the paper's 94 treebanks of UD 2.5; the store has {len(counts)}.",
     )
     studies = list_causal_studies(store, "controlled")
     results = [controlled_result(store, study, [PAPER_LENGTH]) for study in studies]
@@ -113,7 +119,7 @@ def _controlled(store: Store) -> Iterator[Claim]:
         yield judge("Figure 3", "Controlled experiment: ρ of DUG and LAS", "0.82", math.nan)
     for result in filter(None, results):
         rho, dug = result.rho, result.points.dug
-        name = f"Controlled experiment, {result.study.system}"
+        name = f"Controlled experiment, {parser_name(result.study.system, result.study.version)}"
         claim, interval = f"{name}: ρ of DUG and LAS", (rho.low, rho.high)
         yield judge("Figure 3", claim, "0.82", rho.estimate, interval=interval, why=result.scope)
         verdict = AGREES if 0.6 <= dug.median() <= 0.9 else DIFFERS

@@ -59,8 +59,8 @@ def as_table(claims: Iterable[Claim]) -> pd.DataFrame:
 def tally(table: pd.DataFrame) -> str:
     counts = table.Verdict.value_counts().reindex(VERDICTS, fill_value=0)
     sentence = (
-        f"Of {len(table)} published figures, {counts[EXACT]} are reproduced exactly, "
-        f"{counts[AGREES]} agree on other data and {counts[DIFFERS]} differ."
+        f"Of {len(table)} published figures, we reproduce {counts[EXACT]} exactly, "
+        f"agree with {counts[AGREES]} on other data and differ from {counts[DIFFERS]}."
     )
     if counts[MISSING]:
         sentence += f" This store lacks the data for {counts[MISSING]}."

@@ -78,10 +78,11 @@ def _significance(tests: pd.DataFrame) -> Iterator[Claim]:
         return
     why = f"Chance alone gives {tests.chance.mean():.0%}. Ours has {QUICK_SAMPLES:,} resamples."
     yield replace(extremes, why=why)
-    rate = tests.significant_pairs.sum() / tests.pairs.sum()
-    verdict = AGREES if rate >= 0.1 else DIFFERS
+    rate = mean_estimate(tests.significant_pairs / tests.pairs, "treebank")
+    verdict = AGREES if max(rate.estimate, rate.high) >= 0.1 else DIFFERS
+    ours = f"{rate.estimate:.1%}" + ("" if rate.reason else f" ({rate.low:.1%} to {rate.high:.1%})")
     why = "Ours counts all pairs of seeds; the paper tested only the best against the worst."
-    yield Claim("§4", "Two seeds differ significantly", "at least 10%", f"{rate:.1%}", verdict, why)
+    yield Claim("§4", "Two seeds differ significantly", "at least 10%", ours, verdict, why)
 
 
 def _ranking(store: Store) -> Claim:
