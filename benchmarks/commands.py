@@ -45,7 +45,7 @@ def _time_commands(size: str, folder: Path, copies: int) -> list[Figure]:
     new = (folder.parent / f"new-{number}" for number in itertools.count())
     store = treeleak.Store(next(new))
     treeleak.ingest([folder], store)
-    labels = ["--gold", folder, "--store", store.path, "--system"]
+    labels = ["--gold", folder, "--release", "local", "--store", store.path, "--system"]
     jobs: dict[str, tuple[Callable[[], list[object]], Callable[[], object] | None]] = {
         "audit": (lambda: [train, test], lambda: treeleak.audit(train, test)),
         "score": (lambda: [test, output], lambda: treeleak.score(test, output)),
