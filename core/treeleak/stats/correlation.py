@@ -105,11 +105,18 @@ def complete_values(table: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
 
 def ranks(values: np.ndarray) -> np.ndarray:
     """Each column's ranks from 1. Ties share their mean rank."""
-    ranked = np.empty(values.shape)
-    for i, column in enumerate(values.T):
-        _, place, counts = np.unique(column, return_inverse=True, return_counts=True)
-        ranked[:, i] = (counts.cumsum() - (counts - 1) / 2)[place]
-    return ranked
+    return np.array([mean_ranks(places(column)) for column in values.T]).T
+
+
+def places(column: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct ones."""
+    return np.unique(column, return_inverse=True)[1]
+
+
+def mean_ranks(places: np.ndarray) -> np.ndarray:
+    """Ranks from `places`, or from any subset of them, without sorting again."""
+    counts = np.bincount(places)
+    return (counts.cumsum() - (counts - 1) / 2)[places]
 
 
 def unit_columns(values: np.ndarray) -> np.ndarray:

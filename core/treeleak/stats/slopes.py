@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from treeleak.stats.correlation import correlate_values
+from treeleak.stats.correlation import correlate_values, mean_ranks, places
 from treeleak.stats.effects import Estimate
 
 FEWEST_CLUSTERS = 3
@@ -48,7 +48,10 @@ def clustered_rho(points: pd.DataFrame, x: str, y: str, cluster: str) -> Estimat
         return Estimate(n, reason=whole.reason)
     if n < FEWEST_CLUSTERS:
         return Estimate(n, whole.r, reason=_too_few(cluster))
-    left_out = [correlate_values(values[groups != one], [x, y], "spearman").r for one in range(n)]
+    columns, left_out = [places(column) for column in values.T], []
+    for one in range(n):
+        ranked = np.array([mean_ranks(column[groups != one]) for column in columns]).T
+        left_out.append(correlate_values(ranked, [x, y], "pearson").r)
     if not (np.abs([whole.r, *left_out]) < 1).all():
         return Estimate(n, whole.r, reason="too few points for an interval")
     error = np.sqrt((n - 1) / n * np.sum((np.arctanh(left_out) - np.arctanh(whole.r)) ** 2))
