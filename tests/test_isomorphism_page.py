@@ -1,27 +1,25 @@
-from pathlib import Path
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import invented
+from browsing import findings, open_page
 from treeleak.analysis import isomorphism
 from treeleak.analysis.ingest import ingest
 from treeleak.charts.trees import layout
 from treeleak.shapes.kinds import KINDS
 from treeleak.store.database import Store
 
-PAGE = Path(__file__).parents[1] / "pages" / "1_Isomorphism.py"
+PAGE = "pages/1_Isomorphism.py"
 VIEWS = ("treebanks", "shapes", "length", "size", "possible", "trees")
 
 
 def show(view):
-    app = AppTest.from_file(PAGE, default_timeout=60).run()
+    app = open_page(PAGE)
     return app.segmented_control(key="view").set_value(view).run()
 
 
 def finding(app):
     assert not app.exception
-    return next(text.value for text in app.markdown if text.value.startswith("####"))
+    return findings(app)[0]
 
 
 def test_leakage_by_treebank_for_each_kind_and_release():

@@ -1,12 +1,12 @@
 """Adding treebanks to the store."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
 
+from treeleak.cores import usable_cores
 from treeleak.corpus.reading import Paths
 from treeleak.corpus.treebanks import TreebankSource, find_treebanks
 from treeleak.errors import InputError
@@ -35,7 +35,7 @@ def ingest(paths: Paths, store: Store | None = None, release: str | None = None)
     results: list[Ingested] = []
     waiting: list[Profile] = []
     last_write = time.monotonic()
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 16))  # the compiled code releases the GIL
+    pool = ThreadPoolExecutor(min(usable_cores(), 16))  # the compiled code releases the GIL
     try:
         futures = as_completed(pool.submit(_profile, source) for source in sources)
         for future in tqdm(futures, "Reading", len(sources), unit="treebank", leave=False, delay=1):

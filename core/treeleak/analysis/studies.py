@@ -157,8 +157,10 @@ def _published(store: Store, source: str, release: str) -> pd.DataFrame:
 
 def _scores(store: Store, study: Study, measures: pd.DataFrame) -> pd.DataFrame:
     if study.origin == "published":
-        scores = queries.published_las(store, study.system, study.scored_release, study.mode)
-        return scores.set_index("treebank").join(_split_marks(store, study, measures), how="inner")
+        scores = queries.published_scores(store, study.system, study.scored_release, study.mode)
+        return scores.rename(columns={"value": "las"}).join(
+            _split_marks(store, study, measures), how="inner"
+        )
     labels = (study.origin, study.system, study.version, study.options, study.release, study.mode)
     current = queries.run_las(store, *labels).drop_duplicates("treebank").set_index("treebank")
     return current.assign(pooled_training=False, split_unknown=False)

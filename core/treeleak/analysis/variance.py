@@ -10,6 +10,7 @@ from treeleak.shapes.kinds import KINDS
 from treeleak.stats.variance import Spread, describe_runs, place_reference, summarise_spread
 from treeleak.store import variance as queries
 from treeleak.store.database import Store
+from treeleak.store.studies import published_scores
 
 METRICS = {  # the paper's Figures 2 to 7 come first
     "LAS": "LAS",
@@ -125,7 +126,7 @@ def exact_repeats(store: Store, setup: Setup) -> dict[str, bool]:
 
 def published_context(store: Store, setup: Setup, metric: str) -> pd.Series:
     """The published scores of the paper's parser. They come from another configuration."""
-    return queries.published_scores(store, PAPERS_PARSER, setup.release, setup.mode, metric)
+    return published_scores(store, PAPERS_PARSER, setup.release, setup.mode, metric).value
 
 
 def split_gains(store: Store, setup: Setup, metric: str = "LAS") -> pd.DataFrame:

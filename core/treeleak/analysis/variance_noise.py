@@ -1,6 +1,5 @@
 """What the noise is made of, and what it does to a comparison."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treeleak.analysis.variance import RANDOM, Setup, one_run_a_split
+from treeleak.cores import usable_cores
 from treeleak.stats.bootstrap import f1_scores
 from treeleak.stats.comparison import ALPHA, pairwise_p, runs_needed
 from treeleak.stats.variance import (
@@ -44,7 +44,7 @@ def seed_tests(
     """
     rows = []
     counted = list(_counted(store, seed_scores(store, setup, metric), metric))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:  # NumPy draws without the GIL
+    with ThreadPoolExecutor(usable_cores()) as pool:  # NumPy draws without the GIL
         tested = list(pool.map(lambda case: pairwise_p(case[1], samples), counted))
     for (runs, counts), p in zip(counted, tested, strict=True):
         scores = f1_scores(counts)

@@ -3,7 +3,6 @@
 A design's module has `EXAMPLE`, `configure` and `run`, like a command's. Its `run` calls `conduct`.
 """
 
-import os
 from argparse import (
     SUPPRESS,
     ArgumentParser,
@@ -27,6 +26,7 @@ from treeleak.cli.common import (
     store_from,
 )
 from treeleak.cli.parser_options import add_parser_options, parser_from
+from treeleak.cores import usable_cores
 from treeleak.errors import TreeleakError
 
 if TYPE_CHECKING:
@@ -153,10 +153,7 @@ def report(done: Conducted, args: Namespace, results: dict[str, Any] | None = No
 
 
 def _workers(args: Namespace) -> int:
-    if args.workers is not None:
-        return args.workers
-    # In a batch job or a container, only some of the machine's cores are ours.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cores() if args.workers is None else args.workers
 
 
 def _print_facts(facts: dict[str, Any], workers: int | None) -> None:

@@ -32,12 +32,14 @@ def published_measures(store: Store, source: str, release: str) -> pd.DataFrame:
     return store.query(sql, [source, release])
 
 
-def published_las(store: Store, system: str, release: str, mode: str) -> pd.DataFrame:
+def published_scores(
+    store: Store, system: str, release: str, mode: str, metric: str = "LAS"
+) -> pd.DataFrame:
     sql = """
-        SELECT treebank, value AS las, pooled_training FROM published_scores
-        WHERE system = ? AND release = ? AND mode = ? AND metric = 'LAS' ORDER BY treebank
+        SELECT treebank, value, pooled_training FROM published_scores
+        WHERE system = ? AND release = ? AND mode = ? AND metric = ? ORDER BY treebank
     """
-    return store.query(sql, [system, release, mode])
+    return store.query(sql, [system, release, mode, metric]).set_index("treebank")
 
 
 def best_conll18_las(store: Store, treebank: str) -> float:

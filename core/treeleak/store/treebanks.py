@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from duckdb import DuckDBPyConnection
 
 from treeleak.store.database import Store
 from treeleak.store.inserting import Columns, insert
@@ -14,12 +15,17 @@ if TYPE_CHECKING:
     from treeleak.shapes.profile import Profile
 
 Outcome = Literal["added", "replaced", "unchanged"]
-FINGERPRINTS = "SELECT release, treebank, fingerprint FROM treebanks"
 
 
 def stored_fingerprints(store: Store) -> dict[tuple[str, str], str]:
     """By release and treebank."""
-    return {(release, name): value for release, name, value in store.rows(FINGERPRINTS)}
+    with store.reading() as db:
+        return _fingerprints(db)
+
+
+def _fingerprints(db: DuckDBPyConnection) -> dict[tuple[str, str], str]:
+    rows = db.execute("SELECT release, treebank, fingerprint FROM treebanks").fetchall()
+    return {(release, name): value for release, name, value in rows}
 
 
 def save_treebanks(store: Store, profiles: Sequence["Profile"]) -> list[Outcome]:
@@ -27,7 +33,7 @@ def save_treebanks(store: Store, profiles: Sequence["Profile"]) -> list[Outcome]
     outcomes: list[Outcome] = []
     batches: dict[str, list[Columns]] = defaultdict(list)
     with store.transaction() as db:
-        stored = {(row[0], row[1]): row[2] for row in db.execute(FINGERPRINTS).fetchall()}
+        stored = _fingerprints(db)
         for profile in profiles:
             key = (profile.release, profile.name)
             if stored.get(key) == profile.fingerprint:

@@ -87,11 +87,3 @@ def sentence_counts(store: Store, run_ids: Sequence[int], metric: str) -> dict[i
     rows = store.query(sql, [[int(run_id) for run_id in run_ids]])
     ids, firsts = np.unique(rows.pop("run_id"), return_index=True)
     return dict(zip(ids.tolist(), np.split(rows.to_numpy(np.int32), firsts)[1:], strict=True))
-
-
-def published_scores(store: Store, system: str, release: str, mode: str, metric: str) -> pd.Series:
-    sql = """
-        SELECT treebank, value FROM published_scores
-        WHERE system = ? AND release = ? AND mode = ? AND metric = ?
-    """
-    return store.query(sql, [system, release, mode, metric]).set_index("treebank").value

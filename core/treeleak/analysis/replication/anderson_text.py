@@ -26,7 +26,7 @@ from treeleak.shapes.counting import rooted_tree_counts
 from treeleak.shapes.kinds import FOCUS
 from treeleak.store import replication as queries
 from treeleak.store.database import Store
-from treeleak.store.studies import best_conll18_las, published_las
+from treeleak.store.studies import best_conll18_las, published_scores
 
 POSSIBLE_TREES = {5: "9", 20: "12826228", 21: "35221832"}
 
@@ -42,7 +42,7 @@ def text_claims(store: Store) -> list[Claim]:
 
 def _data_sets(store: Store) -> Iterator[Claim]:
     def scored(system: str, release: str, mode: str = "gold_tok") -> int:
-        return len(published_las(store, system, release, mode))
+        return len(published_scores(store, system, release, mode))
 
     if not scored("UDPipe 1.2", "2.5"):
         yield judge("§3", "The three data sets", "", math.nan)
